@@ -14,6 +14,7 @@ from gm_assistant.battle.turn import SET_UP, Moment, occasions
 from gm_assistant.battle.units import Injury, UnitState
 from gm_assistant.games.rogue_trader import gauges, morale, vocabulary
 from gm_assistant.games.rogue_trader.morale import FOLLOW_UP, PURSUIT, Test
+from gm_assistant.games.rogue_trader.procedures import victims
 from gm_assistant.games.rogue_trader.statuses import FOUGHT, FRENZIED, HEIGHT, PURSUING, ROUTING
 from gm_assistant.games.rogue_trader.tracker import routs
 from gm_assistant.games.rogue_trader.turn import HAND_TO_HAND, MELEE, MOVEMENT
@@ -77,11 +78,18 @@ def _still_to_fight(unit: UnitState, blows: Blows, state: BattleState) -> Iterat
         # Two units that both have other foes may each have fought, and yet not each other.
         is_crossed = len(foes) > 1 and len(state.linked(foe, IN_MELEE)) > 1
         have_met = not is_crossed or _dealt(unit, foe, when, blows) or _dealt(foe, unit, when, blows)
-        if not (unit.did(FOUGHT, when) and foe.did(FOUGHT, when) and have_met):
+        have_fought = unit.did(FOUGHT, when) and foe.did(FOUGHT, when)
+        if not (have_fought and (have_met or not (_has_blows_left(unit) or _has_blows_left(foe)))):
             replies = Reply("No wounds"), Reply("They have parted", (Linked(unit.id, IN_MELEE, foe.id, on=False),))
             topic = "/".join(["melee", *sorted((unit.id, foe.id))])
             owed = Reminder(topic, when, "Melee", unit.id, "", "A round is to be fought.", replies, until=when)
             yield replace(owed, procedure="Hand-to-hand", other=foe.id)
+
+
+def _has_blows_left(unit: UnitState) -> bool:
+    """For a unit that has several fights. Each model strikes in only one, and routers in none."""
+    fresh = (model for model in victims.exposed(unit) if FOUGHT not in unit.condition(model.id).statuses)
+    return ROUTING not in unit.statuses and any(fresh)
 
 
 def _dealt(unit: UnitState, victim: UnitState, when: Moment, blows: Blows) -> int:

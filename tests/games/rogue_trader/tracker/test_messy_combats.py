@@ -122,3 +122,16 @@ def test_an_order_settles_whether_a_winner_goes_after_the_loser(melee, rout_test
     order(session, "1", title)
 
     assert [each.partition(": ")[2] for each in due(session)] == ["2"]
+
+
+def test_a_fight_with_nobody_left_to_strike_is_not_asked_for(app, game):
+    heroes = [[unit(model(game, "Human", "Sword"), name=name) for name in side] for side in ("12", "AB")]
+    session = battle(app, *heroes)
+    for name in "12":
+        for foe in "AB":
+            order(session, name, foe, "Charges")
+    go_to(session, 1, "A", "Hand-to-hand")
+    fight(session, "1", 0, 0)
+    fight(session, "2", 0, 0, foe="B")
+
+    assert due(session) == []
