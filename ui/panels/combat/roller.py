@@ -150,4 +150,5 @@ def _score(band: Band) -> str:
 def _answers(asked: Question) -> dict[str, int]:
     if not asked.bands:
         return {number(total): total for total in sorted(odds_of(asked.call.expression).weights)}
-    return {"Yes": 1, "No": 0} if asked.left == 1 else {str(count): count for count in range(asked.left + 1)}
+    # No is where 0 would be, and Yes where 1 would be.
+    return {"No": 0, "Yes": 1} if asked.left == 1 else {str(count): count for count in range(asked.left + 1)}
