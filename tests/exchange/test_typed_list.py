@@ -287,3 +287,27 @@ def test_the_preview_has_each_line_beside_its_models(games):
         ("10 Orks\n- 9 bolters and 1 flamer", "9 × Ork"),
         ("", "1 × Ork"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "units"),
+    [
+        ("Troopers: // Stormtrooper squad // 1 Stormtrooper with heavy blaster", [("Troopers", [8, 1])]),
+        ("Stormtrooper squad // - 2 Stormtroopers with heavy blasters", [("Stormtrooper squad", [7, 2])]),
+        ("Reds: // Rebel trooper squad // 1 Rebel officer", [("Reds", [9, 1])]),
+        (
+            "Stormtrooper squad // 1 Stormtrooper with heavy blaster // 5 Stormtroopers",
+            [("Stormtrooper squad", [1, 5])],
+        ),
+        ("Stormtrooper squad // 2 Stormtrooper squads", [("Unit 1", [9]), ("Unit 2", [9]), ("Unit 3", [9])]),
+    ],
+)
+def test_a_squad_keeps_its_troopers_unless_they_are_counted_beneath_it(games, text, units):
+    assert [(unit.name, [model.count for model in unit.models]) for unit in roster_of(games, text).units] == units
+
+
+def test_a_heading_that_brings_no_models_is_named(games):
+    assert checked(games, "Boyz:\nOrk mob\n1 Ork with heavy bolter").notes == (
+        "Row 2: “Ork mob” is taken for the name of a unit, which has only the 1 model listed beneath it.",
+        "Row 1: “Boyz” is a heading with no models of its own, and is skipped.",
+    )

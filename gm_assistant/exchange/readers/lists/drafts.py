@@ -1,6 +1,7 @@
 """Units and models while a list is still being read, when a later word may yet change them."""
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from gm_assistant.exchange import limits
 from gm_assistant.forces.roster import Item
@@ -78,6 +79,18 @@ class Group:
         self.soldiers[:] = [replace(self.soldiers[0]) for _ in range(count)]
 
 
+class Heading(NamedTuple):
+    """The line that begins a unit."""
+
+    row: int
+    is_category: bool
+    """As "Troops" is, which needs no models of its own."""
+    of_many: Entry | None
+    """The profile of "Orks" or "Ork mob"."""
+    usual_size: int
+    """That of a "Stormtrooper squad", where the line gives no other number."""
+
+
 @dataclass(eq=False)
 class UnitDraft:
     """A unit, or several alike."""
@@ -92,6 +105,7 @@ class UnitDraft:
     source: str = ""
     notes: list[str] = field(default_factory=list)
     aboard: str = ""
+    heading: Heading | None = None
 
     @property
     def is_squad(self) -> bool:

@@ -78,6 +78,9 @@ class Headings:
             return is_many or sentence.line.is_marked or is_first
         is_kin = other and other.profile and names.words(other.profile.name)[0] == names.words(body.profile.name)[0]
         is_beneath = following.line.depth > sentence.line.depth
+        is_whole = body.profile.number("models") and sentence.has(Sort.SQUAD) and not sentence.line.is_marked
+        if is_whole and following.has(Sort.SQUAD) and not is_beneath:
+            return False
         if is_kin and is_many and (following.is_counted or is_beneath):
             return True
         if other and is_kin and not is_many and following.is_counted:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -10,7 +11,7 @@ from gm_assistant.errors import UserError
 from gm_assistant.exchange.contents import FileContents, Format
 from gm_assistant.exchange.readers.exact_text import is_as_written, split_off_details
 from gm_assistant.exchange.readers.figures import number_in
-from gm_assistant.exchange.readers.lists.drafts import Group, Soldier, UnitDraft
+from gm_assistant.exchange.readers.lists.drafts import Group, Heading, Soldier, UnitDraft
 from gm_assistant.exchange.readers.lists.grammar import Grammar
 from gm_assistant.exchange.readers.lists.headings import CATEGORY, Headings
 from gm_assistant.exchange.readers.lists.layout import Line, lines_of
@@ -87,6 +88,10 @@ class _ListReader:
         self._close_unit()
         for unit in self._builder.units:
             _settle(unit, self._builder)
+        for above, unit in pairwise(self._builder.units):
+            _fill_out(unit, above, self._builder)
+        for unit in self._builder.units:
+            _mind_an_empty_heading(unit, self._builder)
         contents = self._builder.contents(Format.TYPED_LIST, self._roster, _stated(self._totals))
         rows = {*self._builder.faults.values(), *(row for each in contents.unknown for row in each.rows)}
         shown = {text for source in contents.sources.values() for text in source.split("\n")}
@@ -183,7 +188,8 @@ class _ListReader:
         else:
             if not (line.is_marked or sentence.has(Sort.SQUAD) or CATEGORY.fullmatch(name)):
                 self._builder.note("Taken for the name of a unit, and not for a model.")
-            self._begin_unit(UnitDraft(name, copies=count_in(times[0].value) if times else 1, source=line.source))
+            copies, heading = count_in(times[0].value) if times else 1, _heading_of(sentence, name)
+            self._begin_unit(UnitDraft(name, copies=copies, source=line.source, heading=heading))
 
     def _begin_unit(self, unit: UnitDraft, is_headed: bool = True) -> None:
         self._close_unit()
@@ -262,6 +268,42 @@ class _ListReader:
         if unit.is_squad and (unit is not former or not before):
             self._headings.is_headed = self._headings.is_headed or not new
             self._squad_depth = line.depth if new and unit.squad_row == line.number else None
+
+
+def _heading_of(sentence: Sentence, name: str) -> Heading:
+    body, is_squad = sentence.body, sentence.has(Sort.SQUAD)
+    profile = body.profile if body and (is_squad or body.is_plural) else None
+    is_usual = is_squad and not sentence.has(Sort.COUNT, Sort.BRACKETED)
+    size = int(profile.number("models")) if profile and is_usual else 0
+    return Heading(sentence.line.number, bool(CATEGORY.fullmatch(name)), profile, size)
+
+
+def _fill_out(unit: UnitDraft, above: UnitDraft, builder: RosterBuilder) -> None:
+    """A squad that has only its specialists listed beneath it has its troopers too. A heading above names it."""
+    if not ((heading := unit.heading) and (profile := heading.of_many) and unit.groups):
+        return
+    builder.row = heading.row
+    # A "Stormtrooper with heavy blaster" takes a trooper's place, and an officer is one more.
+    kin = [each for each in unit.soldiers if each.profile and each.profile.name.startswith(profile.name)]
+    troopers = [each for each in kin if each.profile is profile and not builder.variant(profile, each)]
+    if (missing := heading.usual_size - len(kin)) > 0 and len(troopers) < min(len(unit.soldiers), 2):
+        builder.note(
+            f"“{unit.name}” has its usual {heading.usual_size} models, counting any of them listed beneath it."
+        )
+        rest = [Soldier(profile) for _ in range(builder.enlist(missing))]
+        unit.groups.insert(0, Group(heading.row, unit.name, rest, source=[unit.source]))
+        unit.source = ""
+        if above.heading and not (above.groups or above.heading.is_category):
+            unit.name, unit.source, unit.copies = above.name, above.source, above.copies * unit.copies
+            unit.notes[:0], above.heading = above.notes, None
+    elif len(unit.soldiers) == 1:
+        builder.note(f"“{unit.name}” is taken for the name of a unit, which has only the 1 model listed beneath it.")
+
+
+def _mind_an_empty_heading(unit: UnitDraft, builder: RosterBuilder) -> None:
+    if unit.heading and not (unit.groups or unit.heading.is_category):
+        builder.row = unit.heading.row
+        builder.note(f"“{unit.name[:60]}” is a heading with no models of its own, and is skipped.")
 
 
 def _settle(unit: UnitDraft, builder: RosterBuilder) -> None:

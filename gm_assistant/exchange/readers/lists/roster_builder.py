@@ -145,7 +145,7 @@ class RosterBuilder:
         if group.exact_gear or (self.is_ours and soldier.is_listed):
             return profile, group.exact_gear + stacked(gear)
         stock = self.stock_of(profile)
-        if stock and (variant := self._variant(profile, soldier)):
+        if stock and (variant := self.variant(profile, soldier)):
             usual = {item.entry.ref for item in stock}
             profile, stock, gear = variant, (), tuple(item for item in gear if item.entry.ref not in usual)
         held = {item.entry.ref for item in gear}
@@ -173,7 +173,7 @@ class RosterBuilder:
             raise UserError(f"{profile.name} cannot be given {listed(sorted(strange))}.")
         return profile, {key: name for key, name in grades.items() if profile.figures.get(key) != name}
 
-    def _variant(self, profile: Entry, soldier: Soldier) -> Entry | None:
+    def variant(self, profile: Entry, soldier: Soldier) -> Entry | None:
         """A game may have a profile of its own for a trooper with a heavy weapon."""
         found = (self.lexicon.profile(f"{profile.name} with {item.entry.name}") for item in soldier.weapons)
         return next(filter(None, found), None)
