@@ -128,6 +128,9 @@ def hindrance(unit: UnitState, model: Model, weapon: Entry) -> str:
     """Why it should not be fired now."""
     if RECHARGING.of(weapon.link) in unit.condition(model.id).statuses:
         return f"{weapon.name} is still recharging."
+    if "launcher" in weapon.tags:
+        # One that is loaded has lost the tag.
+        return f"{weapon.name} has no ammunition: add a grenade or missile to its gear."
     if any(not rounds.value for rounds in rounds_left(unit, model) if _is_fed_by(weapon, rounds.status)):
         return f"{weapon.name}: there are none left."
     return ""

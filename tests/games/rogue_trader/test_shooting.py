@@ -231,3 +231,12 @@ def test_a_webbed_model_is_marked_and_cannot_shoot_until_it_is_freed(app, sessio
 
     order(session, "Sentry 1", "Clear “Webbed”")
     assert shoot(session.game, unit_named(session, "Sentry 1"), webber).resolver
+
+
+@pytest.mark.parametrize("launcher", ["Missile launcher", "Grenade launcher"])
+def test_a_launcher_says_that_it_has_no_ammunition(game, orks, launcher):
+    why = f"{launcher} has no ammunition: add a grenade or missile to its gear."
+    empty = shoot(game, fielded(model(game, "Marine", "bolt gun", count=4), model(game, "Marine", launcher)), orks)
+    loaded = shoot(game, fielded(model(game, "Marine", launcher, "Frag grenade")), orks)
+
+    assert (empty.firers[1].excuse, why in empty.notes, why in loaded.notes) == (why, True, False)
