@@ -122,7 +122,7 @@ def test_each_steal_mind_takes_a_fresh_victim(app, game):
 
 def test_jinx_takes_one_vehicle_and_can_be_reversed(app, game):
     session = against(app, game, "Jinx", model(game, "Land Raider", count=2))
-    cast(session, 1, use="Send")
+    cast(session, 1, use="Take")
     assert len(unit_named(session, "Foe").models_with[Status("out-of-control")]) == 1
 
     cast(session, faces=(), use="Give")
