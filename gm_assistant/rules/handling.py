@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.pack_checks import BUILT_IN, PROMPTED
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import FLEEING, STATUS
 from gm_assistant.rules.vocabulary import Vocabulary
@@ -12,6 +13,7 @@ class Handling(StrEnum):
     """The most that the app does about any part of an entry."""
 
     APPLIED = "applied"
+    BUILT_IN = "built-in"
     REMINDER = "reminder"
     PROSE = "prose"
 
@@ -19,6 +21,7 @@ class Handling(StrEnum):
     def words(self) -> str:
         return {
             "applied": "In play: the app applies its figures and effects. Anything else in the text is up to you.",
+            "built-in": "In play: the app follows this rule. What it is not told or does not ask about is up to you.",
             "reminder": "In play: the app reminds you of it, and you apply it.",
             "prose": "In play: text only, for you to apply.",
         }[self]
@@ -33,8 +36,12 @@ def handling_of(entry: Entry, vocabulary: Vocabulary, rules: Rulebook) -> Handli
     traits = [*entry.tags, entry.id] if entry.kind == STATUS.name else entry.tags
     if any(trait in rules.conditions for trait in traits):
         return Handling.APPLIED
+    # The code knows nothing of the GM's own copy of such an entry.
+    tags = () if rules.is_own(entry) else entry.tags
+    if BUILT_IN in tags or any(reading.changes for reading in entry.readings):
+        return Handling.BUILT_IN
     # The tracker shows a status on its unit, counts down what lasts, and asks for the rolls that come round.
-    is_tracked = entry.kind == STATUS.name or "lasts" in declared
+    is_tracked = entry.kind == STATUS.name or "lasts" in declared or PROMPTED in tags
     if effects or is_tracked or any(throw.every or throw.each_hit for throw in entry.rolls):
         return Handling.REMINDER
     return Handling.PROSE

@@ -10,7 +10,9 @@ from gm_assistant.rules.manifest import Manifest
 from gm_assistant.rules.status import STATUS
 from gm_assistant.rules.vocabulary import Sense, Vocabulary, subject_of
 
-COMMON_TAGS = ("quick-reference", "legal", *STATUS.tags)
+BUILT_IN, PROMPTED = "built-in", "prompted"
+"""The tags of a pack's entries that the game's own code follows, or brings up."""
+COMMON_TAGS = ("quick-reference", "legal", BUILT_IN, PROMPTED, *STATUS.tags)
 DICE = FigureSpec("dice", "Dice", dice=True)
 LONGEST_REMINDER = 200
 OF_A_REMINDER = ("reminds", "when", "unless", "origin")

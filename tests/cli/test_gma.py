@@ -238,4 +238,4 @@ def test_an_entry_has_its_effects_in_words_and_says_how_it_is_handled():
 
     assert metal["effects"] == [{"on": "T", "add": 1, "at_most": 10, "sentence": "+1 to its T (at most 10)"}]
     assert "- +1 to its T (at most 10)." in run("rules", "show", SYSTEM, "metal body").stdout
-    assert (metal["handling"], data("rules", "show", SYSTEM, "creature points")["handling"]) == ("applied", "prose")
+    assert (metal["handling"], data("rules", "show", SYSTEM, "disputes")["handling"]) == ("applied", "prose")

@@ -109,6 +109,8 @@ def test_dice_are_taken_only_where_the_game_rolls_them():
         (Entry("rule", "Wounding"), "applied"),
         (skill(Effect("shot", reminds="Twang")), "reminder"),
         (skill(rolls=(Throw("Drift", "D6", every="turn"),)), "reminder"),
+        (Entry("rule", "Charging", tags=("built-in",)), "built-in"),
+        (Entry("rule", "Orders", tags=("prompted",)), "reminder"),
         (skill(rolls=(Throw("Drift", "D6"),)), "prose"),
         (skill(figures={"points": 3}, tags=("rare",)), "prose"),
         (Entry("weapon", "Bow", figures={"aim": 1}), "prose"),
