@@ -80,6 +80,8 @@ class CatalogueList(QListView):
         self.setModel(self._rows)
         self.setItemDelegate(_Painter(self))
         self.setResizeMode(QListView.ResizeMode.Adjust)
+        # Without this, Qt measures the rows again only when the list's height changes.
+        self.setWordWrap(True)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         keep_room_for_bar(self)
         self.setMinimumSize(200, 90)
