@@ -143,6 +143,14 @@ class Library:
         with self._transaction():
             self._set(key, value)
 
+    def jot(self, key: str, value: str) -> None:
+        """For a setting that changes with every click. It does not wait for the disk, so a power cut may lose it."""
+        self._rows("pragma synchronous = normal")
+        try:
+            self.remember(key, value)
+        finally:
+            self._rows("pragma synchronous = full")
+
     def commit(self, label: str, change: LibraryChange, seen: Mapping[str, str], extending: str = "") -> str:
         """Gives its stamp. With no label it cannot be undone, and it joins the last step if that has `extending`.
 
@@ -165,8 +173,10 @@ class Library:
 
     def next_step(self, redo: bool) -> UndoStep | None:
         """What undo, or redo, would do."""
-        order = "asc" if redo else "desc"
-        rows = self._rows(f"select id, label, stamp from history where undone = ? order by id {order} limit 1", redo)
+        # The steps that are undone come after all the others, so neither search need go far.
+        last = "coalesce((select id from history where not undone order by id desc limit 1), 0)"
+        query = f"select id, label, stamp from history where id {'>' if redo else '='} {last} order by id limit 1"
+        rows = self._rows(query)
         return UndoStep(*rows[0]) if rows else None
 
     def is_play_in(self, step: UndoStep, battle: str) -> bool:

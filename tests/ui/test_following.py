@@ -34,7 +34,7 @@ def test_a_turn_with_a_bike_a_psyker_and_a_melee_of_three(gm):
     gm.type("Speed ″", "12")
     gm.click("Moved at 12″")
     assert (words(session, "Bike"), shown(gm)["Moving"]) == (["Moved", "Speed 12″"], "Voss")
-    assert [pip.is_square for pip in gm.row("Bike").symbols] == [True, False]
+    assert [pip.is_square for pip in gm.row("Bike").strength.pips] == [True, False]
 
     gm.space()
     assert shown(gm) == {"Firer": "Bike", "Target": "Guards"}

@@ -100,7 +100,9 @@ class Workspace(QObject):
         """Says whether that was a change."""
         was, self.place = self.place, place
         if place != was:
-            self.remember_json(PLACE_SETTING, place)
+            # A full disk must not stop the GM from looking around. The next real change reports it.
+            with suppress(UserError):
+                self.app.library.jot(PLACE_SETTING, msgspec.json.encode(place).decode())
         return place != was
 
     def announce(self) -> None:
@@ -177,7 +179,7 @@ class Workspace(QObject):
             self.announce()
 
     def remember(self, key: str, value: str) -> None:
-        # A full disk must not stop the GM from looking around. The next real change reports it.
+        """For what is not worth a complaint if it cannot be kept."""
         with suppress(UserError):
             self.app.library.remember(key, value)
 

@@ -6,7 +6,7 @@ from math import cos, radians, sin
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from ui.widgets.theme import Colours, font
+from ui.widgets.theme import Colours, blank_picture, font
 
 CORNERS, MIDDLE = [(-1, 1), (1, -1), (-1, -1), (1, 1)], [(0, 0)]
 PIPS = {
@@ -38,9 +38,7 @@ SHAPES: dict[int, tuple[list[tuple[float, float]], float]] = {
 @lru_cache(maxsize=512)
 def die_face(sides: int, face: str, success: bool | None, size: int, theme: Colours, ratio: float) -> QPixmap:
     """A face that is not known is empty. Such a die shows only a tick or a cross."""
-    picture = QPixmap(round(size * ratio), round(size * ratio))
-    picture.setDevicePixelRatio(ratio)
-    picture.fill(Qt.GlobalColor.transparent)
+    picture = blank_picture(size, size, ratio)
     solid = {True: theme.accent, None: theme.text}.get(success)
     ink, half = QColor(theme.panel if solid else theme.muted), size / 2 - 1.5
     outline, drop = _outline(sides, half)

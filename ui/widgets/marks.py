@@ -3,12 +3,12 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPixmap
 
 from gm_assistant.rules.status import Importance, Mark
-from ui.widgets.theme import Colours, font, icon
+from ui.widgets.theme import Colours, blank_picture, font, icon
 
-WORDS_SIZE, ICON, GAP, PADDING = 11, 12, 3, 4
+WORDS_SIZE, ICON, GAP, PADDING, HEIGHT = 11, 12, 3, 4, 15
 
 
 @lru_cache(maxsize=512)
@@ -17,23 +17,27 @@ def width_of(mark: Mark) -> int:
     return words + (ICON + GAP if mark.icon else 0) + 2 * _padding(mark)
 
 
-def paint_mark(painter: QPainter, box: QRectF, mark: Mark, theme: Colours, sharpness: float) -> None:
+@lru_cache(maxsize=256)
+def picture_of(mark: Mark, width: int, theme: Colours, sharpness: float) -> QPixmap:
     """An urgent one is a solid badge and a notable one is bold, so that neither relies on its colour."""
     ink = {Importance.URGENT: theme.panel, Importance.NOTABLE: theme.text}.get(mark.importance, theme.muted)
-    if mark.importance is Importance.URGENT:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(theme.danger))
-        painter.drawRoundedRect(box, 4, 4)
-    box = box.adjusted(_padding(mark), 0, -_padding(mark), 0)
-    if mark.icon:
-        picture = icon(f"status/{mark.icon}", ink).pixmap(QSize(ICON, ICON), sharpness)
-        painter.drawPixmap(round(box.left()), round(box.center().y() - ICON / 2), picture)
-        box.setLeft(box.left() + ICON + GAP)
-    painter.setFont(_font(mark))
-    painter.setPen(QColor(ink))
-    words = painter.fontMetrics().elidedText(mark.words, Qt.TextElideMode.ElideRight, int(box.width()))
-    painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, words)
+    picture, box = blank_picture(width, HEIGHT, sharpness), QRectF(0, 0, width, HEIGHT)
+    with QPainter(picture) as painter:
+        if mark.importance is Importance.URGENT:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.danger))
+            painter.drawRoundedRect(box, 4, 4)
+        box = box.adjusted(_padding(mark), 0, -_padding(mark), 0)
+        if mark.icon:
+            symbol = icon(f"status/{mark.icon}", ink).pixmap(QSize(ICON, ICON), sharpness)
+            painter.drawPixmap(round(box.left()), round(box.center().y() - ICON / 2), symbol)
+            box.setLeft(box.left() + ICON + GAP)
+        painter.setFont(_font(mark))
+        painter.setPen(QColor(ink))
+        words = painter.fontMetrics().elidedText(mark.words, Qt.TextElideMode.ElideRight, int(box.width()))
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, words)
+    return picture
 
 
 def _font(mark: Mark) -> QFont:

@@ -1,6 +1,7 @@
 """Colours, type and icons, in light and dark."""
 
 from functools import cache
+from math import ceil
 from string import Template
 from typing import NamedTuple
 
@@ -79,6 +80,14 @@ def set_icon(button: QAbstractButton, name: str) -> None:
     shown = QIcon(icon(name, colours().on_accent if button.objectName() == "primary" else colours().text))
     shown.addPixmap(icon(name, colours().faint).pixmap(ICON_SIZE), QIcon.Mode.Disabled)
     button.setIcon(shown)
+
+
+def blank_picture(width: float, height: float, sharpness: float) -> QPixmap:
+    """A clear one, to paint once and show often. `sharpness` is the screen's pixels to each of ours."""
+    picture = QPixmap(ceil(width * sharpness), ceil(height * sharpness))
+    picture.setDevicePixelRatio(sharpness)
+    picture.fill(Qt.GlobalColor.transparent)
+    return picture
 
 
 @cache

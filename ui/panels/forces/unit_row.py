@@ -1,13 +1,11 @@
 """One unit: its name, its state in words, a pip for each model, and a button for a casualty."""
 
-from functools import cache
-from math import ceil
+from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import (
     QColor,
-    QFont,
     QFontMetrics,
     QKeyEvent,
     QMouseEvent,
@@ -23,23 +21,20 @@ from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.units import UnitState
 from gm_assistant.engine.actions import Restore
 from gm_assistant.forces.roster import Model
-from gm_assistant.plugin.game import Game
-from gm_assistant.plugin.printables import Role
 from gm_assistant.rules.status import Mark
+from ui.panels.forces import pips
+from ui.panels.forces.pips import HEIGHT
 from ui.panels.forces.unit_menu import unit_menu
 from ui.state.matchup import matchup_of
 from ui.state.workspace import Workspace
+from ui.widgets import marks
 from ui.widgets.basics import STRETCH, button, column, menu_button, row
 from ui.widgets.events import ENTER, reported
-from ui.widgets.marks import paint_mark, width_of
-from ui.widgets.theme import Colours, font
+from ui.widgets.theme import Colours, blank_picture, font
 from ui.widgets.unit_drag import drag_unit
 
-HEIGHT, PIP, SMALL_PIP, PIPS_IN_A_LINE = 36, 24, 19, 6
 BUTTONS = 80
-SLAIN = "×"
-MARGIN, GAP, LINE = 10, 6, 16
-MACHINES = (Role.VEHICLE, Role.FLYER, Role.WALKER, Role.POST)
+MARGIN, GAP, HEADING, LINE = 10, 6, 17, 16
 
 
 class Look(NamedTuple):
@@ -50,13 +45,6 @@ class Look(NamedTuple):
     role: str
     marks: tuple[Mark, ...]
     theme: Colours
-
-
-class Pip(NamedTuple):
-    """How one model is drawn: round, or square for a machine or a mount."""
-
-    symbol: str
-    is_square: bool
 
 
 class UnitRow(QWidget):
@@ -77,26 +65,21 @@ class UnitRow(QWidget):
         buttons = column(row(STRETCH, self.casualty, more, spacing=2), STRETCH, spacing=0)
         buttons.setContentsMargins(0, 3, 0, 0)
         self.setLayout(buttons)
-        self._placed: list[tuple[QRectF, Mark]] = []
-        self._pictured: UnitState | None = None
+        self._placed: list[tuple[int, int, int, Mark]] = []
+        """Each mark, after its left, top and width."""
         self._describe()
 
     def show_look(self, look: Look) -> None:
         if look != self.look:
-            self.look = look
-            self._describe()
-            self.update()
+            was, self.look = self.look, look
+            if (look.unit, look.marks) != (was.unit, was.marks):
+                self._describe()
+            # The buttons take longer to paint than all the rest.
+            self.update(0, 0, self.width() - BUTTONS, self.height())
 
     def pips(self) -> list[tuple[QRectF, Model]]:
-        models = self.look.unit.unit.models
-        if not 0 < (lines := ceil(len(models) / PIPS_IN_A_LINE)) <= 2:
-            return []
-        across, width, height = ceil(len(models) / lines), PIP if lines == 1 else SMALL_PIP, (HEIGHT - 8) / lines
-        left = self._strength_box().left() - width * across
-        return [
-            (QRectF(left + width * (place % across), 4 + height * (place // across), width, height), model)
-            for place, model in enumerate(models)
-        ]
+        boxes = (box.translated(self._strip_left(), 0) for box in self.strength.boxes)
+        return list(zip(boxes, self.look.unit.unit.models, strict=False))
 
     @reported()
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -127,59 +110,48 @@ class UnitRow(QWidget):
         self._wrap()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        unit, _, role, _, theme = self.look
-        pips, room = self.pips(), self._room()
+        unit, colour, role, _, theme = self.look
+        sharpness = self.devicePixelRatioF()
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), QColor(theme.panel))
             if role or self.hasFocus():
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setPen(QPen(QColor(theme.accent)) if self.hasFocus() else Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(theme.tint if role else theme.panel))
-                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 1, -0.5, -1), 6, 6)
-            ink = theme.text if unit.standing else theme.muted
-            # A unit's name may differ from the next only in its number.
-            name = QFontMetrics(font(13, True)).elidedText(unit.name, Qt.TextElideMode.ElideMiddle, int(room))
-            width = _write(painter, QRectF(10, 2, room, 17), name, ink, font(13, True))
-            beside = QRectF(17 + width, 2, room - width - 7, 17)
-            fits = QFontMetrics(font(10, True)).horizontalAdvance(role.upper()) < beside.width()
-            _write(painter, beside, (role if fits else role[:1]).upper(), theme.accent, font(10, True))
-            for box, mark in self._placed:
-                paint_mark(painter, box, mark, theme, self.devicePixelRatioF())
-            strength = f"{len(unit.standing)}/{unit.unit.size}"
-            _write(painter, self._strength_box(), strength, ink, font(14, True), is_centred=True)
-            for (box, _), pip in zip(pips, self.symbols, strict=False):
-                radius = min(9.5, box.height() / 2 - 1)
-                picture = _picture(pip, self.look.colour, theme, radius, self.devicePixelRatioF())
-                painter.drawPixmap((box.center() - QPointF(radius + 1, radius + 1)).toPoint(), picture)
+                painter.drawRoundedRect(QRectF(0.5, 1, self.width() - BUTTONS - 3, self.height() - 2), 6, 6)
+            painter.drawPixmap(
+                MARGIN, 2, _heading(unit.name, role, bool(unit.standing), self._room(), theme, sharpness)
+            )
+            painter.drawPixmap(self._strip_left(), 0, pips.picture_of(self.strength, colour, theme, sharpness))
+            for left, top, width, mark in self._placed:
+                painter.drawPixmap(left, top, marks.picture_of(mark, width, theme, sharpness))
 
-    def _room(self) -> float:
+    def _strip_left(self) -> int:
+        return self.width() - BUTTONS - 2 - self.strength.width
+
+    def _room(self) -> int:
         """For the name and the first line of words."""
-        return (pips[0][0] if (pips := self.pips()) else self._strength_box()).left() - 16
+        return self._strip_left() - 16
 
     def _wrap(self) -> None:
         """The row grows, so that no fact is cut off."""
-        self._placed, left, line = [], float(MARGIN), 0
+        self._placed, left, line, widest = [], MARGIN, 0, self.width() - BUTTONS - 2 * MARGIN
         for mark in self.look.marks:
-            width = min(width_of(mark), self.width() - 2 * MARGIN)
-            if left + width > MARGIN + (self.width() - 2 * MARGIN if line else self._room()):
+            width = min(marks.width_of(mark), widest)
+            if left + width > MARGIN + (widest if line else self._room()):
                 left, line = MARGIN, line + 1
-            self._placed.append((QRectF(left, 19 + LINE * line, width, LINE - 1), mark))
+            self._placed.append((left, 19 + LINE * line, width, mark))
             left += width + GAP
         self.setFixedHeight(HEIGHT + LINE * line)
 
-    def _strength_box(self) -> QRectF:
-        width = 42 if self.look.unit.unit.size < 10 else 64
-        return QRectF(self.width() - BUTTONS - width - 2, 0, width, HEIGHT)
-
     def _describe(self) -> None:
         unit = self.look.unit
+        self.strength = pips.strength_of(unit, self._session().game)
         self.setAccessibleName(unit.name)
         words = " · ".join(mark.words for mark in self.look.marks)
         self.setAccessibleDescription(f"{len(unit.standing)} of {unit.unit.size}. {words}")
         self._wrap()
         self.casualty.setEnabled(bool(unit.standing))
-        if unit is not self._pictured:
-            self._pictured, self.symbols = unit, symbols(unit, self._session().game)
 
     def _session(self) -> BattleSession:
         session = self._workspace.session
@@ -190,46 +162,20 @@ class UnitRow(QWidget):
         matchup_of(self._workspace).wound(self.look.unit, model_id)
 
 
-def _write(painter: QPainter, box: QRectF, text: str, colour: str, face: QFont, is_centred: bool = False) -> int:
-    """Gives the width written."""
-    painter.setFont(face)
-    painter.setPen(QColor(colour))
-    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter if is_centred else Qt.AlignmentFlag.AlignVCenter, shown)
-    return painter.fontMetrics().horizontalAdvance(shown)
-
-
-@cache
-def _picture(pip: Pip, colour: str, theme: Colours, radius: float, sharpness: float) -> QPixmap:
-    """Drawn once, since smooth circles are slow and there are hundreds."""
-    side, is_slain = 2 * radius + 2, pip.symbol == SLAIN
-    picture = QPixmap(ceil(side * sharpness), ceil(side * sharpness))
-    picture.setDevicePixelRatio(sharpness)
-    picture.fill(Qt.GlobalColor.transparent)
+@lru_cache(maxsize=256)
+def _heading(name: str, role: str, is_standing: bool, room: int, theme: Colours, sharpness: float) -> QPixmap:
+    """The name, and as much of its role as fits."""
+    large, small = QFontMetrics(font(13, True)), QFontMetrics(font(10, True))
+    # A unit's name may differ from the next only in its number.
+    name = large.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+    left, role = large.horizontalAdvance(name) + 7, role.upper()
+    role = role if left + small.horizontalAdvance(role) < room else role[:1]
+    picture = blank_picture(min(left + small.horizontalAdvance(role) + 1, room), HEADING, sharpness)
     with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor(theme.faint if is_slain else colour), 1.2))
-        painter.setBrush(Qt.GlobalColor.transparent if is_slain else QColor(colour))
-        corner = 2 if pip.is_square else radius
-        painter.drawRoundedRect(QRectF(1, 1, 2 * radius, 2 * radius), corner, corner)
-        painter.setPen(QColor(theme.muted if is_slain else "#ffffff"))
-        painter.setFont(font(14, False) if is_slain else font(round(radius) + 2, True))
-        painter.drawText(QRectF(0, 0, side, side), Qt.AlignmentFlag.AlignCenter, pip.symbol)
+        painter.setFont(font(13, True))
+        painter.setPen(QColor(theme.text if is_standing else theme.muted))
+        painter.drawText(QRectF(0, 0, room, HEADING), Qt.AlignmentFlag.AlignVCenter, name)
+        painter.setFont(font(10, True))
+        painter.setPen(QColor(theme.accent))
+        painter.drawText(QRectF(left, 0, room, HEADING), Qt.AlignmentFlag.AlignVCenter, role)
     return picture
-
-
-def symbols(unit: UnitState, game: Game) -> tuple[Pip, ...]:
-    """Wounds left where there can be several, a star for a leader, and a diamond for other gear than the rest."""
-
-    def symbol(model: Model) -> str:
-        if unit.is_slain(model):
-            return SLAIN
-        if (wounds := game.wounds(model)) > 1:
-            return str(wounds - unit.wounds_on(model))
-        is_special = not is_square(model) and unit.unit.special_gear(model)
-        return "★" if model.leader else "◆" if is_special else ""
-
-    def is_square(model: Model) -> bool:
-        return model.post == "Mount" or game.role(model) in MACHINES
-
-    return tuple(Pip(symbol(model), is_square(model)) for model in unit.unit.models[: 2 * PIPS_IN_A_LINE])
