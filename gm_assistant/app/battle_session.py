@@ -47,7 +47,8 @@ class BattleSession:
         self.id = battle_id
         self._transactions = transactions
         self._registry = registry
-        self._position: Position | None = None
+        self._positions = deque[Position](maxlen=2)
+        """The latest, and the one that Undo would return to."""
         self._foreseen = deque[tuple[BattleHistory, BattleAction, Prospect]](maxlen=MOST_FORESEEN)
         """Each after the history that it would follow."""
         self._mending = ""
@@ -57,9 +58,11 @@ class BattleSession:
     def position(self) -> Position:
         """The same one until something happens, so that every panel shares what it has worked out."""
         state = self.state
-        if self._position is None or self._position.state is not state:
-            self._position = self._position_at(state)
-        return self._position
+        for each in self._positions:
+            if each.state is state:
+                return each
+        self._positions.appendleft(self._position_at(state))
+        return self._positions[0]
 
     @property
     def history(self) -> BattleHistory:
@@ -171,7 +174,7 @@ class BattleSession:
 
     def _enter(self, prospect: Prospect, part_of: str = "") -> None:
         if prospect.events:
-            self._position = prospect.position
+            self._positions.appendleft(prospect.position)
             self._transactions.record(prospect.label, self.id, prospect.events, prospect.history, part_of)
 
     def _prospect(self, played: Played) -> Prospect:

@@ -36,6 +36,8 @@ class Transactions:
         self._listeners: list[Callable[[], None]] = []
         self._documents: dict[tuple[type, str], Document | None] = {}
         self._histories: dict[str, BattleHistory] = {}
+        self._former: BattleHistory | None = None
+        """The one before the last record, so that to undo that replays nothing."""
         self._seen: dict[str, str] = {}
         """Each document's stamp as the GM last saw it. It outlasts the cache, until the next redraw."""
         self._own_steps = library.step_stamps()
@@ -119,7 +121,7 @@ class Transactions:
         `after` shows that the events can be applied. If one could not be, the battle would never open again.
         """
         self._write(label, LibraryChange(events={battle_id: events}), part_of)
-        self._histories[battle_id] = after
+        self._former, self._histories[battle_id] = self._histories.get(battle_id), after
         self._changed(())
 
     def next_label(self, redo: bool = False) -> str:
@@ -174,7 +176,7 @@ class Transactions:
         self._catch_up()
         for battle_id, tail in touched.events.items():
             if battle_id not in touched.documents and (history := self._histories.pop(battle_id, None)):
-                self._histories[battle_id] = self._replayed(history.rewound(tail.first), battle_id)
+                self._histories[battle_id] = self._replayed(history.rewound(tail.first, self._former), battle_id)
             self._seen[battle_id] = stamp
         self._changed(touched.documents)
 

@@ -40,12 +40,16 @@ class BattleHistory(Struct, frozen=True):
         return cls(Timeline(), state, (), (Checkpoint(state, ()),))
 
     def followed_by(self, happened: Iterable[Event]) -> "BattleHistory":
-        return self._along(self.timeline.followed_by(happened))
+        new = tuple(happened)
+        return self._along(self.timeline.followed_by(new)) if new else self
 
-    def rewound(self, events: int) -> "BattleHistory":
-        """As it was when only so many events had been stored."""
+    def rewound(self, events: int, guess: "BattleHistory | None" = None) -> "BattleHistory":
+        """As it was when only so many events had been stored. `guess` saves the replay, if it is just that."""
         if events >= len(self.timeline.stored):
             return self
+        is_same_battle = guess is not None and guess.checkpoints[0] is self.checkpoints[0]
+        if guess and is_same_battle and guess.timeline.stored == self.timeline.stored[:events]:
+            return guess
         return self._along(self.timeline.rewound(events))
 
     @property

@@ -130,7 +130,7 @@ class Matchup(Candidates):
         """The GM may pick any pair, but a guess must be a possible one."""
         return self.at is not None and not self.is_idle and (self.is_target_picked or not self.objection)
 
-    @property
+    @cached_property
     def roles(self) -> dict[str, str]:
         """By unit."""
         if self.is_idle:

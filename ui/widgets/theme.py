@@ -84,7 +84,7 @@ def set_icon(button: QAbstractButton, name: str) -> None:
 
 def blank_picture(width: float, height: float, sharpness: float) -> QPixmap:
     """A clear one, to paint once and show often. `sharpness` is the screen's pixels to each of ours."""
-    picture = QPixmap(ceil(width * sharpness), ceil(height * sharpness))
+    picture = QPixmap(max(ceil(width * sharpness), 1), max(ceil(height * sharpness), 1))
     picture.setDevicePixelRatio(sharpness)
     picture.fill(Qt.GlobalColor.transparent)
     return picture

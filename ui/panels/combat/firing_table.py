@@ -1,7 +1,9 @@
 """A row for each weapon of a volley or a crowded melee: who attacks, how often, and the scores that they need."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStyle, QStyleOptionComboBox, QWidget
 
 from gm_assistant.combat.form import Input
@@ -13,7 +15,7 @@ from ui.widgets.basics import STRETCH, Stretched, column, label, row
 from ui.widgets.card import Card
 from ui.widgets.inputs import Choice, Stepper
 from ui.widgets.recycler import Showing
-from ui.widgets.theme import colours, font
+from ui.widgets.theme import blank_picture, colours, font
 
 ROW_HEIGHT, LONE_ROW_HEIGHT = 48, 36
 SCORES_WIDTH, NARROWEST_SCORES_WIDTH = 276, 170
@@ -78,30 +80,37 @@ class WeaponChoice(Choice[int]):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        option, title, detail = QStyleOptionComboBox(), shown(self._row.title), shown(self._row.detail)
+        option, row = QStyleOptionComboBox(), self._row
         self.initStyleOption(option)
-        box, bold = self.rect().adjusted(8, 0, -20, 0), QFontMetrics(font(13, bold=True))
-        if bold.horizontalAdvance(title) > box.width():
-            # What is left of the title goes on the second line.
-            words = title.split(" ")
-            fitting = (
-                n for n in range(len(words), 0, -1) if bold.horizontalAdvance(" ".join(words[:n])) <= box.width()
-            )
-            cut = words.index("with") if "with" in words[1:] else next(fitting, 1)
-            title, detail = " ".join(words[:cut]), ", ".join(filter(None, [" ".join(words[cut:]), detail]))
-        small, wrapping = QFontMetrics(font(11)), Qt.TextFlag.TextWordWrap
-        needed = small.boundingRect(box, wrapping, detail).height() if detail else 0
-        below = min(needed, box.height() - bold.height())
-        top = (box.height() - bold.height() - below) // 2
+        ink = colours().muted if row.excuse else colours().text
+        words = _firers(
+            shown(row.title), shown(row.detail), ink, self.width() - 28, self.height(), self.devicePixelRatioF()
+        )
         with QPainter(self) as painter:
             self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
-            painter.setFont(font(13, bold=True))
-            painter.setPen(QColor(colours().muted if self._row.excuse else colours().text))
-            painter.drawText(
-                box.left(), top + bold.ascent(), bold.elidedText(title, Qt.TextElideMode.ElideRight, box.width())
-            )
-            painter.setFont(font(11))
-            painter.drawText(QRect(box.left(), top + bold.height(), box.width(), below), wrapping, detail)
+            painter.drawPixmap(8, 0, words)
+
+
+@lru_cache(maxsize=64)
+def _firers(title: str, detail: str, ink: str, width: int, height: int, sharpness: float) -> QPixmap:
+    bold = QFontMetrics(font(13, bold=True))
+    if bold.horizontalAdvance(title) > width:
+        # What is left of the title goes on the second line.
+        words = title.split(" ")
+        fitting = (n for n in range(len(words), 0, -1) if bold.horizontalAdvance(" ".join(words[:n])) <= width)
+        cut = words.index("with") if "with" in words[1:] else next(fitting, 1)
+        title, detail = " ".join(words[:cut]), ", ".join(filter(None, [" ".join(words[cut:]), detail]))
+    small, wrapping = QFontMetrics(font(11)), Qt.TextFlag.TextWordWrap
+    needed = small.boundingRect(QRect(0, 0, width, height), wrapping, detail).height() if detail else 0
+    below = min(needed, height - bold.height())
+    top, picture = (height - bold.height() - below) // 2, blank_picture(width, height, sharpness)
+    with QPainter(picture) as painter:
+        painter.setFont(font(13, bold=True))
+        painter.setPen(QColor(ink))
+        painter.drawText(0, top + bold.ascent(), bold.elidedText(title, Qt.TextElideMode.ElideRight, width))
+        painter.setFont(font(11))
+        painter.drawText(QRect(0, top + bold.height(), width, below), wrapping, detail)
+    return picture
 
 
 class LoneRow(QWidget):
@@ -197,19 +206,27 @@ class Score(Card):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        number, box = self._number, self.rect().adjusted(2, 1, -2, -1)
-        is_overruled = isinstance(number, TargetNumber) and number.is_overruled
+        number, theme = self._number, colours()
+        ink = theme.accent if isinstance(number, TargetNumber) and number.is_overruled else theme.text
+        words, width = (number.name, shown(str(number)), number.die), self.width() - 4
         with QPainter(self) as painter:
+            painter.drawPixmap(2, 1, _score(*words, ink, theme.muted, width, self.devicePixelRatioF()))
 
-            def write(text: str, sizes: tuple[int, ...], is_bold: bool, colour: str, where: Qt.AlignmentFlag) -> None:
-                fits = (
-                    each for each in sizes if QFontMetrics(font(each, is_bold)).horizontalAdvance(text) <= box.width()
-                )
-                painter.setFont(font(next(fits, sizes[-1]), is_bold))
-                painter.setPen(QColor(colour))
-                text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width() + 1)
-                painter.drawText(box, where | Qt.AlignmentFlag.AlignHCenter, text)
 
-            write(number.name, WORD_SIZES, True, colours().muted, Qt.AlignmentFlag.AlignTop)
-            write(shown(str(number)), FIGURE_SIZES, True, colours().accent if is_overruled else colours().text, CENTRED)
-            write(number.die, WORD_SIZES, False, colours().muted, Qt.AlignmentFlag.AlignBottom)
+@lru_cache(maxsize=128)
+def _score(name: str, figure: str, die: str, ink: str, muted: str, width: int, sharpness: float) -> QPixmap:
+    box = QRect(0, 0, width, ROW_HEIGHT - 2)
+    picture = blank_picture(width, box.height(), sharpness)
+    with QPainter(picture) as painter:
+
+        def write(text: str, sizes: tuple[int, ...], is_bold: bool, colour: str, where: Qt.AlignmentFlag) -> None:
+            fits = (each for each in sizes if QFontMetrics(font(each, is_bold)).horizontalAdvance(text) <= width)
+            painter.setFont(font(next(fits, sizes[-1]), is_bold))
+            painter.setPen(QColor(colour))
+            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width + 1)
+            painter.drawText(box, where | Qt.AlignmentFlag.AlignHCenter, text)
+
+        write(name, WORD_SIZES, True, muted, Qt.AlignmentFlag.AlignTop)
+        write(figure, FIGURE_SIZES, True, ink, CENTRED)
+        write(die, WORD_SIZES, False, muted, Qt.AlignmentFlag.AlignBottom)
+    return picture

@@ -1,6 +1,6 @@
 """Every army at a glance, with the profiles of the unit last picked."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from functools import partial
 
@@ -11,6 +11,7 @@ from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.events import Gauged
 from gm_assistant.battle.setup import Army
 from gm_assistant.battle.units import UnitState
+from gm_assistant.engine.position import Position
 from gm_assistant.forces.editing import grouped
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.measures import shown
@@ -29,6 +30,7 @@ from ui.widgets.theme import colours
 from ui.widgets.unit_pages import page_options, pages_of
 
 GAUGE_HEIGHT, GAUGES_IN_VIEW = 32, 3.5
+MARKS_KEPT = 4
 
 
 class ForcesPanel(BattlePanel):
@@ -41,7 +43,7 @@ class ForcesPanel(BattlePanel):
         self._listed: object = None
         self._pages: dict[str, int] = {}
         self._picked: set[str] = set()
-        self._marks: dict[str, tuple[object, list[Mark]]] = {}
+        self._marks = defaultdict[str, deque[tuple[object, list[Mark]]]](partial(deque, maxlen=MARKS_KEPT))
         self._list = column(spacing=0)
         self.details = Profiles(self._edit)
         self._gauges = Stack(spacing=2)
@@ -77,8 +79,12 @@ class ForcesPanel(BattlePanel):
         return (matchup_of(self.workspace).after_picking(unit) for unit in units if unit.is_on_table)
 
     def rehearse(self, matchup: Matchup) -> None:
-        if unit := matchup.forces.get(matchup.selected.id):
-            self.details.prepare(unit, matchup.game)
+        if selected := matchup.forces.get(matchup.selected.id):
+            self.details.prepare(selected, matchup.game)
+        for unit_id, unit_row in self.rows.items():
+            if matchup.at and (unit := matchup.forces.get(unit_id)):
+                self._marks_of(unit, matchup.at)
+                unit_row.prepare(unit, matchup.roles.get(unit_id, ""), matchup.game)
 
     def _units_on_show(self, session: BattleSession) -> Iterator[UnitState]:
         """An army turns to the page of a unit that has just been picked."""
@@ -98,22 +104,30 @@ class ForcesPanel(BattlePanel):
         self.redraw()
 
     def _looks(self, session: BattleSession) -> dict[str, Look]:
-        state, tracker, theme = session.state, session.game.tracker, colours()
+        state, theme = session.state, colours()
         roles, looks, due = matchup_of(self.workspace).roles, {}, defaultdict(list)
         # That a unit is in a melee says that it has a fight to come.
         for reminder in (each for each in session.agenda.due if not each.other):
             due[reminder.unit].append(Mark(f"{reminder.title} due", "alert", Importance.URGENT))
         for unit in self._units_on_show(session):
             owed = dict.fromkeys(due[unit.id])
-            # The fallen of some games act until the phase ends.
-            when = state.moment if len(unit.standing) < unit.unit.size else state.moment.player_turn
-            grounds = (unit, when, [state.units.get(other) for _, other in unit.links])
-            if self._marks.get(unit.id, [None])[0] != grounds:
-                self._marks[unit.id] = grounds, sorted(tracker.marks(unit, state), key=_importance)
-            own = (mark._replace(words=shown(mark.words)) for mark in self._marks[unit.id][1])
+            own = self._marks_of(unit, session.position)
             marks = (*owed, *own) or (Mark(_sort_of(unit)),)
             looks[unit.id] = Look(unit, state.battle.army(unit.side).colour, roles.get(unit.id, ""), marks, theme)
         return looks
+
+    def _marks_of(self, unit: UnitState, at: Position) -> list[Mark]:
+        """The last few are kept, each under all that it depends on."""
+        state, kept = at.state, self._marks[unit.id]
+        # The fallen of some games act until the phase ends.
+        when = state.moment if len(unit.standing) < unit.unit.size else state.moment.player_turn
+        grounds = (unit, when, [state.units.get(other) for _, other in unit.links])
+        for earlier, marks in kept:
+            if earlier == grounds:
+                return marks
+        in_order = sorted(at.game.tracker.marks(unit, state), key=_importance)
+        kept.appendleft((grounds, marks := [mark._replace(words=shown(mark.words)) for mark in in_order]))
+        return marks
 
     def _gauges_of(self, unit: UnitState, session: BattleSession) -> Iterator[StackPart]:
         def stepper(model_id: str, gauge: Gauge) -> QWidget:

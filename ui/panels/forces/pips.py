@@ -62,7 +62,7 @@ def strength_of(unit: UnitState, game: Game) -> Strength:
 
 
 @lru_cache(maxsize=128)
-def picture_of(strength: Strength, colour: str, theme: Colours, sharpness: float) -> QPixmap:
+def strip_of(strength: Strength, colour: str, theme: Colours, sharpness: float) -> QPixmap:
     picture, left = blank_picture(strength.width, HEIGHT, sharpness), _width_of(len(strength.pips))
     with QPainter(picture) as painter:
         for box, pip in zip(strength.boxes, strength.pips, strict=True):

@@ -21,9 +21,9 @@ from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.units import UnitState
 from gm_assistant.engine.actions import Restore
 from gm_assistant.forces.roster import Model
+from gm_assistant.plugin.game import Game
 from gm_assistant.rules.status import Mark
-from ui.panels.forces import pips
-from ui.panels.forces.pips import HEIGHT
+from ui.panels.forces.pips import HEIGHT, Strength, strength_of, strip_of
 from ui.panels.forces.unit_menu import unit_menu
 from ui.state.matchup import matchup_of
 from ui.state.workspace import Workspace
@@ -77,6 +77,10 @@ class UnitRow(QWidget):
             # The buttons take longer to paint than all the rest.
             self.update(0, 0, self.width() - BUTTONS, self.height())
 
+    def prepare(self, unit: UnitState, role: str, game: Game) -> None:
+        """Paints the pictures that it would then need."""
+        self._pictures(self.look._replace(unit=unit, role=role), strength_of(unit, game))
+
     def pips(self) -> list[tuple[QRectF, Model]]:
         boxes = (box.translated(self._strip_left(), 0) for box in self.strength.boxes)
         return list(zip(boxes, self.look.unit.unit.models, strict=False))
@@ -110,8 +114,8 @@ class UnitRow(QWidget):
         self._wrap()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        unit, colour, role, _, theme = self.look
-        sharpness = self.devicePixelRatioF()
+        role, theme, sharpness = self.look.role, self.look.theme, self.devicePixelRatioF()
+        heading, strip = self._pictures(self.look, self.strength)
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), QColor(theme.panel))
             if role or self.hasFocus():
@@ -119,12 +123,16 @@ class UnitRow(QWidget):
                 painter.setPen(QPen(QColor(theme.accent)) if self.hasFocus() else Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(theme.tint if role else theme.panel))
                 painter.drawRoundedRect(QRectF(0.5, 1, self.width() - BUTTONS - 3, self.height() - 2), 6, 6)
-            painter.drawPixmap(
-                MARGIN, 2, _heading(unit.name, role, bool(unit.standing), self._room(), theme, sharpness)
-            )
-            painter.drawPixmap(self._strip_left(), 0, pips.picture_of(self.strength, colour, theme, sharpness))
+            painter.drawPixmap(MARGIN, 2, heading)
+            painter.drawPixmap(self._strip_left(), 0, strip)
             for left, top, width, mark in self._placed:
                 painter.drawPixmap(left, top, marks.picture_of(mark, width, theme, sharpness))
+
+    def _pictures(self, look: Look, strength: Strength) -> tuple[QPixmap, QPixmap]:
+        unit, colour, role, _, theme = look
+        sharpness = self.devicePixelRatioF()
+        heading = _heading(unit.name, role, bool(unit.standing), self._room(), theme, sharpness)
+        return heading, strip_of(strength, colour, theme, sharpness)
 
     def _strip_left(self) -> int:
         return self.width() - BUTTONS - 2 - self.strength.width
@@ -146,7 +154,7 @@ class UnitRow(QWidget):
 
     def _describe(self) -> None:
         unit = self.look.unit
-        self.strength = pips.strength_of(unit, self._session().game)
+        self.strength = strength_of(unit, self._session().game)
         self.setAccessibleName(unit.name)
         words = " · ".join(mark.words for mark in self.look.marks)
         self.setAccessibleDescription(f"{len(unit.standing)} of {unit.unit.size}. {words}")

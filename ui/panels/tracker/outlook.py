@@ -17,7 +17,7 @@ MOST_ACTORS = 16
 MOST_FELLOWS, MOST_LAPSED = 12, 3
 TOP, DONE, PICK, LAPSED, WAIVE = "top", "done", "pick", "lapsed", "waive"
 """What the links do."""
-APART = "&nbsp; · &nbsp;"
+APART = "&nbsp;&nbsp;·&nbsp; "
 
 
 def unanswered(session: BattleSession, top: Reminder | None, shows_all_lapsed: bool) -> str:
