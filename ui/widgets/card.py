@@ -15,10 +15,11 @@ class Card(QFrame):
 
     clicked = Signal()
 
-    def __init__(self, name: str, layout: QLayout, action: Callable[[], object], chosen: bool = False) -> None:
+    def __init__(self, name: str, layout: QLayout | None, action: Callable[[], object], chosen: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setLayout(layout)
+        if layout is not None:
+            self.setLayout(layout)
         self.clicked.connect(action)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -192,7 +192,7 @@ class Score(Card):
     """One number, between its name and its die. A click gives its reasons, and overrules it."""
 
     def __init__(self, on_overrule: Picker) -> None:
-        super().__init__("", row(), lambda: self._target and on_overrule(self._target))
+        super().__init__("", None, lambda: self._target and on_overrule(self._target))
         self._target: TargetNumber | None = None
         self.setFixedHeight(ROW_HEIGHT)
 
@@ -205,7 +205,6 @@ class Score(Card):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
         number, theme = self._number, colours()
         ink = theme.accent if isinstance(number, TargetNumber) and number.is_overruled else theme.text
         words, width = (number.name, shown(str(number)), number.die), self.width() - 4

@@ -1,11 +1,12 @@
 """A calculation's questions and target numbers, drawn from its description."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from itertools import product
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
 from gm_assistant.combat.form import Control, Input
@@ -16,6 +17,7 @@ from ui.widgets.basics import STRETCH, Stretched, button, column, label, rename,
 from ui.widgets.card import Card
 from ui.widgets.inputs import Choice, Stepper
 from ui.widgets.recycler import Showing
+from ui.widgets.theme import font
 
 Setter = Callable[[str, float], object]
 Picker = Callable[[TargetNumber], object]
@@ -25,7 +27,7 @@ MOST_TILES_ACROSS = 4
 LONGEST_BIG_FIGURE = 5
 LONGEST_WORD_BESIDE = 8
 HIGHEST_SCORE = 13
-COMPACT_CELL_HEIGHT = 26
+COMPACT_CELL_HEIGHT, SMALL_FIGURE = 30, 17
 MOST_LARGE_ROWS = 7
 """Of a grid and the table of firers under it, together."""
 ONE_LINE_SHARES = (7, 6, 5)
@@ -150,17 +152,28 @@ class GridView(QWidget):
 
 
 class SmallCell(Card):
-    """A score alone, in a grid of many."""
+    """A score alone, in a grid of many. A label in each would have the whole panel laid out again for every change."""
 
     def __init__(self, on_click: Callable[[], object]) -> None:
-        figure = label(look="score", centred=True)
-        figure.setMinimumWidth(0)
-        figure.setFixedHeight(COMPACT_CELL_HEIGHT)
-        super().__init__("", row(figure), on_click)
-        self._figure = figure
+        super().__init__("", None, on_click)
+        self._figure = ""
+        self.setFixedHeight(COMPACT_CELL_HEIGHT)
 
     def present(self, target: TargetNumber) -> None:
-        self._figure.setText(str(target))
+        if str(target) != self._figure:
+            self._figure = str(target)
+            self.setMinimumWidth(_width_of(self._figure))
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setFont(font(SMALL_FIGURE, bold=True))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._figure)
+
+
+@cache
+def _width_of(figure: str) -> int:
+    return QFontMetrics(font(SMALL_FIGURE, bold=True)).horizontalAdvance(figure) + 4
 
 
 class LargeCell(Card):
