@@ -1,5 +1,6 @@
 """From a GM's action to the repainted window, in the sample battles and in a very large battle."""
 
+import gc
 import os
 import random
 import sqlite3
@@ -22,9 +23,11 @@ from tests.benchmarks.timing import milliseconds, report
 from tests.support import FARM, OUTPOST, PATROL, SYSTEM, model, unit
 from tests.ui.driver import LEFT, GameMaster, running_loop
 from ui.panels.combat.firing_table import WeaponChoice
+from ui.services.garbage import take_over_collecting
 from ui.widgets.dice_tray import DiceTray
 
 ACTIONS, ACTIONS_IN_A_BATTLE, EVENTS, REOPENINGS = 300, 75, 5000, 5
+SAMPLES = {"The Farm": FARM, "Beamstrike's Patrol": PATROL, "The Star Wars Outpost": OUTPOST}
 OPEN_AND_PAINT = """
 import os
 from PySide6.QtCore import QTimer
@@ -56,13 +59,16 @@ def in_the_window(gm, large):
     report("baseline: one SQLite commit", commits(gm.home / "baseline.sqlite3"))
     gm.workspace.play(FARM)
     gm.settle()
-    report("baseline: painting the whole window", [milliseconds(gm.window.grab) for _ in range(60)])
-    play(gm, "The Farm", lambda: gm.workspace.play(FARM))
-    play(gm, "Beamstrike's Patrol", lambda: gm.workspace.play(PATROL))
-    play(gm, "The Star Wars Outpost", lambda: gm.workspace.play(OUTPOST))
-    gm.workspace.resume(large)
-    session = gm.workspace.session
-    play(gm, f"{sum(each.unit.size for each in session.state.units.values())} models, {session.state.happened} events")
+    # As the app does once it has started.
+    gc.freeze()
+    take_over_collecting(gm.window)
+    for pauses in (True, False):
+        for title, scenario in SAMPLES.items():
+            play(gm, title, pauses, partial(gm.workspace.play, scenario))
+        gm.workspace.resume(large)
+        state = gm.workspace.session.state
+        play(gm, f"{sum(each.unit.size for each in state.units.values())} models, {state.happened} events", pauses)
+    gc.enable()
     print("\nFrom opening the library to the first paint of that battle")
     report("reopening", [milliseconds(gm.restart) for _ in range(REOPENINGS)])
 
@@ -111,29 +117,52 @@ def large_battle(app):
     return session
 
 
-def play(gm, title, restart=None):
-    """Odds that are not ready at once follow the first paint, so the wait for them is given too."""
-    chance, times, with_odds, volleys = random.Random(1), defaultdict(list), [], 0
+def play(gm, title, pauses, restart=None):
+    """With `pauses`, each click waits until the window has rehearsed. Without, it comes before that has begun.
+
+    Odds that are not ready at once follow the first paint, so the wait for them is given too.
+    """
+    chance, times, volleys = random.Random(1), defaultdict(list), 0
+    with_odds, paints, rehearsals, steps = [], [], [], []
     for count in range(ACTIONS):
         if restart and count % ACTIONS_IN_A_BATTLE == 0:
             restart()
         gm.settle()
+        if count % 5 == 0:
+            paints.append(milliseconds(gm.window.grab))
+        if pauses:
+            steps += (rehearsed := list(rehearse(gm)))
+            rehearsals.append(sum(rehearsed))
         name, action = chosen(gm, chance)
         start = time.perf_counter()
         action()
         gm.settle()
         times[name].append((time.perf_counter() - start) * 1000)
+        gm.window.area.rehearsal.stop()
         while is_working_out_odds(gm):
             time.sleep(0.001)
             gm.settle()
         with_odds.append((time.perf_counter() - start) * 1000)
         volleys += shows_a_volley(gm)
     assert not gm.unexpected, gm.unexpected
-    print(f"\n{title}, with a volley on show after {volleys} of {ACTIONS} actions")
+    print(f"\n{title}, {'with' if pauses else 'without'} pauses, and a volley after {volleys} of {ACTIONS} actions")
+    report("baseline: painting the whole window", paints)
     for name, each in sorted(times.items()):
         report(f"{name} ({len(each)})", each)
     report("all", [each for group in times.values() for each in group])
     report("all, until the odds are shown", with_odds)
+    if pauses:
+        report("rehearsing, in each pause", rehearsals)
+        report("one step of that", steps)
+
+
+def rehearse(gm):
+    """Gives the time of each step, which is the longest that a click could be kept waiting by it."""
+    rehearsal = gm.window.area.rehearsal
+    rehearsal.start()
+    while rehearsal.is_running:
+        yield milliseconds(rehearsal.take_step)
+    gm.settle()
 
 
 def chosen(gm, chance):

@@ -134,3 +134,29 @@ def play_on(app, sample, seed, steps):
 @pytest.mark.parametrize("sample", [FARM, PATROL, OUTPOST])
 def test_whatever_is_due_as_play_moves_on_is_logged_and_can_still_be_answered(app, sample):
     assert len(play_on(app, sample, seed=1, steps=40)) > 1
+
+
+@pytest.mark.parametrize("scenario", [FARM, PATROL])
+def test_a_units_own_reminders_are_the_same_when_the_rest_are_left_out(app, scenario):
+    session, chance, titles = app.battles.get(app.battles.start(scenario)), random.Random(3), set()
+    for _ in range(40):
+        act_at_random(app, session, chance, ["order"] * 12 + ["wound"] * 6 + ["next"] * 4)
+        state, tracker = session.state, session.game.tracker
+        every = list(tracker.reminders(state))
+        for unit_id in {each.unit for each in every}:
+            alone = tracker.reminders_about(state.units.get(unit_id), state)
+            assert {each.key for each in alone if each.unit == unit_id} == {e.key for e in every if e.unit == unit_id}
+        titles |= {each.title for each in every}
+    assert "Melee" in titles
+
+
+def test_what_was_foreseen_is_not_stored_nor_used_once_the_battle_has_moved_on(session):
+    opening = session.state
+    assert session.foresee(NextPhase()).state.phase.name == "Shooting"
+    assert session.state is opening
+
+    lose(session, "Ork squad 2")
+    session.do(NextPhase())
+
+    squad = unit_named(session, "Ork squad 2")
+    assert (session.state.phase.name, len(squad.standing)) == ("Shooting", squad.unit.size - 1)

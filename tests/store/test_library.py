@@ -60,6 +60,13 @@ def test_a_library_in_a_read_only_folder_can_be_read_but_not_changed(home):
         assert every_table(app.library.path) == before
 
 
+def test_a_jotted_setting_is_kept_and_later_writes_wait_for_the_disk_again(app):
+    app.library.jot("selected", "Hruk")
+
+    assert app.library.setting("selected") == "Hruk"
+    assert app.library._rows("pragma synchronous") == [(2,)]  # FULL
+
+
 def test_a_new_action_ends_redo(app, session):
     session.do(NextPhase())
     app.transactions.undo()

@@ -8,9 +8,10 @@ from gm_assistant.app import output
 from tests.support import FARM
 from tests.ui.driver import GameMaster, running_loop
 from ui.services import background
+from ui.shell import rehearsal
 from ui.state.workspace import Workspace
 
-SHORTEST_PAUSE = 0.1
+SHORTEST_PAUSE, NEVER = 0.1, 10**8
 _packs = {}
 
 
@@ -42,6 +43,7 @@ def at_the_window(qtbot, qapp, home, request, monkeypatch):
         return masters[-1]
 
     monkeypatch.setattr(background, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": until_a_pause}))
+    monkeypatch.setattr(rehearsal, "PAUSE_MS", NEVER)
     with running_loop(qapp):
         yield opened
         for master in masters:

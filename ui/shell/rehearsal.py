@@ -24,9 +24,9 @@ class Rehearsal(QObject):
         self._workspace, self._panels = workspace, panels
         self._steps: Iterator[bool] = iter(())
         self._timer = QTimer(self)
-        self._timer.timeout.connect(self._take_step)
+        self._timer.timeout.connect(self.take_step)
         workspace.rolled.connect(self.start)
-        workspace.closing.connect(self._timer.stop)
+        workspace.closing.connect(self.stop)
 
     @property
     def is_running(self) -> bool:
@@ -37,8 +37,11 @@ class Rehearsal(QObject):
         self._steps = self._every_step()
         self._timer.start(PAUSE_MS)
 
-    def _take_step(self) -> None:
+    def stop(self) -> None:
         self._timer.stop()
+
+    def take_step(self) -> None:
+        self.stop()
         if next(self._steps, False):
             self._timer.start(0)
 

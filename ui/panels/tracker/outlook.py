@@ -72,11 +72,20 @@ def _lapsed(lapsed: list[PassedOver], shows_all: bool, state: BattleState) -> st
         tools.insert(0, page.link("Show fewer" if shows_all else "Show all", LAPSED))
     lines = (
         page.link(": ".join(filter(None, [each.title, each.subject])), TOP, each.reminder)
-        + page.muted(f" · turn {each.moment.turn}")
+        + page.muted(f" · {_when(each, lapsed, state)}")
         for each in (lapsed if shows_all else lapsed[:MOST_LAPSED])
     )
     heading = _section("PASSED OVER", "".join(f" &nbsp;·&nbsp; {each}" for each in tools))
     return heading + "".join(map(_line, lines)) if lapsed else ""
+
+
+def _when(passed: PassedOver, lapsed: list[PassedOver], state: BattleState) -> str:
+    """Its turn, and its phase too where that alone tells it from another."""
+    moment, what = passed.moment, (passed.title, passed.subject)
+    twins = [each for each in lapsed if (each.title, each.subject) == what and each.moment.turn == moment.turn]
+    return (
+        f"turn {moment.turn}, {state.rules.manifest.phase(moment.phase).name}" if twins[1:] else f"turn {moment.turn}"
+    )
 
 
 def _actors(session: BattleSession) -> str:
