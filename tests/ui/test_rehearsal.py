@@ -50,11 +50,11 @@ def test_after_a_pause_next_a_pick_and_apply_work_nothing_out(playing, pause, wo
     assert "fired at Marine squad 1" in playing.reads("log")
 
 
-def test_a_pause_stores_and_shows_nothing_and_a_later_change_of_mind_counts(aiming, pause, home):
+def test_a_pause_stores_and_shows_nothing_and_a_later_change_of_mind_counts(aiming, pause):
     aiming.click("Wounds on Marine squad 1: more")
-    before = aiming.reads(), every_table(home)
+    before = aiming.reads(), every_table(aiming.workspace.app.library.path)
     pause(aiming)
-    assert (aiming.reads(), every_table(home)) == before
+    assert (aiming.reads(), every_table(aiming.workspace.app.library.path)) == before
 
     aiming.click("Wounds on Marine squad 1: more")
     aiming.click("Apply")

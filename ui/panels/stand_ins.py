@@ -24,7 +24,7 @@ class StandInsPanel(Panel):
     """An editor for each of the calculator's stand-ins."""
 
     def build(self) -> QLayout:
-        self._editors = [StandInEditor(key, partial(Matchup, self.workspace)) for key in STAND_INS]
+        self._editors = [StandInEditor(key, partial(matchup_of, self.workspace)) for key in STAND_INS]
         advice = label("Choose “Any profile” in the calculator to use these.", "muted", wrap=True)
         return column(scrolling(column(*self._editors, advice, STRETCH)))
 

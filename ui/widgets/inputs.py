@@ -24,6 +24,7 @@ from ui.widgets.basics import Menu, button, label, menu_button, row, set_look
 from ui.widgets.events import ENTER, is_undo_key, reported
 
 T = TypeVar("T")
+WIDEST_LIST = 700
 LENGTH = FigureSpec("", "The distance", FigureFormat.INCHES)
 
 
@@ -160,6 +161,13 @@ class Choice(QComboBox, Generic[T]):
     def reoffer(self, options: Iterable[tuple[str, T]]) -> None:
         """Keeps the GM's choice if it is still among them, and otherwise takes the first."""
         self.offer(options, self.chosen, or_first=True)
+
+    def showPopup(self) -> None:
+        """The list is as wide as its longest option, however narrow the box."""
+        view = self.view()
+        longest = view.sizeHintForColumn(0) + view.verticalScrollBar().sizeHint().width() + 2 * view.frameWidth()
+        view.setMinimumWidth(min(longest, WIDEST_LIST))
+        super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling past it changes nothing."""

@@ -36,13 +36,23 @@ class Specimen(msgspec.Struct, frozen=True, omit_defaults=True):
     roll_off: tuple[int, ...] = ()
     procedure: str = ""
     is_for_two: bool = False
+    procedure_score: str = ""
 
     @classmethod
     def of(cls, reminder, system):
         replies = tuple((each.name, each.scores.start, each.scores.stop) for each in reminder.replies)
         test = (", ".join(reminder.test.reasons), reminder.test.checks) if reminder.test else (None, None)
         rolls = reminder.dice, reminder.best_of, reminder.roll_off, reminder.procedure
-        return cls(system, reminder.title, reminder.reason, replies, *test, *rolls, bool(reminder.other))
+        return cls(
+            system,
+            reminder.title,
+            reminder.reason,
+            replies,
+            *test,
+            *rolls,
+            bool(reminder.other),
+            reminder.procedure_score,
+        )
 
     def reminder(self, when, unit, other):
         return Reminder(
@@ -57,6 +67,7 @@ class Specimen(msgspec.Struct, frozen=True, omit_defaults=True):
             best_of=self.best_of,
             roll_off=self.roll_off,
             procedure=self.procedure,
+            procedure_score=self.procedure_score,
             other=other.id if self.is_for_two else "",
         )
 

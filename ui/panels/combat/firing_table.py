@@ -18,7 +18,7 @@ from ui.widgets.recycler import Showing
 from ui.widgets.theme import blank_picture, colours, font
 
 ROW_HEIGHT, LONE_ROW_HEIGHT = 48, 36
-SCORES_WIDTH, NARROWEST_SCORES_WIDTH = 276, 170
+NARROWEST_SCORES_WIDTH = 170
 COUNT_WIDTH = 88
 FEWEST_COLUMNS, MOST_COLUMNS = 4, 5
 MOST_LARGE_STRIPS = 2
@@ -71,7 +71,6 @@ class WeaponChoice(Choice[int]):
         super().__init__("", lambda place: on_set(self._row.weapon.key, place))
         self.setMinimumHeight(height)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
-        self.view().setMinimumWidth(SCORES_WIDTH)
 
     def present(self, firers: FiringRow) -> None:
         self._row = firers
