@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.entry import Record
 from gm_assistant.rules.manifest import TurnOrder
 
@@ -69,9 +70,11 @@ class Schedule(Struct, frozen=True):
     def playable(self, moment: Moment) -> Moment:
         return self.after(moment) if moment.phase in self.off else moment
 
+    @by_identity(256)
     def own(self, side: str) -> Sequence[Moment]:
         return [each for each in self.first_turn if each.side == side] or self.first_turn
 
+    @by_identity(256)
     def stage(self, side: str, phase: str) -> Moment:
         """A side's phase. For one that this battle does not have, the side's last."""
         stages = [*self.own(side), *self.own("")]

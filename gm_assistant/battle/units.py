@@ -49,7 +49,7 @@ class Condition(Struct, frozen=True):
 
 
 UNTOUCHED = Condition()
-OF_ITS_MODELS = ("standing", "models_with", "injuries", "falling_order", "runs", "_is_crewed")
+OF_ITS_MODELS = ("id", "standing", "models_with", "injuries", "falling_order", "runs", "_is_crewed")
 
 
 class UnitState(Struct, frozen=True, dict=True):
@@ -74,7 +74,7 @@ class UnitState(Struct, frozen=True, dict=True):
     alias: str = ""
     """What it is called where another unit has its title."""
 
-    @property
+    @cached_property
     def id(self) -> str:
         return self.unit.id
 

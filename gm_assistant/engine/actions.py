@@ -219,7 +219,7 @@ class Answer(BattleAction, frozen=True):
         lapsed = next((each.moment for each in at.lapsed if each.reminder == reminder.key), None)
         if lapsed or reminder.when.player_turn != now.player_turn:
             visit, back = PhaseBegan(lapsed or reminder.when, is_aside=True), PhaseBegan(now, is_aside=True)
-            for then in at.visiting(visit.moment).agenda.due:
+            for then in at.visiting(visit.moment).due_of(reminder.unit):
                 same = [each for each in (*then.replies, then.waiver) if each.name == self.reply.name]
                 if then.key == reminder.key and same:
                     answer = then.answered(same[0], self.steps, self.is_automatic)

@@ -60,13 +60,13 @@ class Position:
         """One that is due, or one that has lapsed as its own phase would ask it. None if play has settled it."""
         if key in self._due or not (passed := next((each for each in self.lapsed if each.reminder == key), None)):
             return self._due.get(key)
-        return next((each for each in self.visiting(passed.moment)._due_of(passed.unit) if each.key == key), None)
+        return next((each for each in self.visiting(passed.moment).due_of(passed.unit) if each.key == key), None)
 
     @cached_property
     def _due(self) -> dict[str, Reminder]:
         return {each.key: each for each in self._in_game_order.due}
 
-    def _due_of(self, unit_id: str) -> list[Reminder]:
+    def due_of(self, unit_id: str) -> list[Reminder]:
         """That unit's at least, which is far less work than the whole agenda."""
         if unit_id not in self._due_by_unit:
             own = self.game.tracker.reminders_about(self.state.units.get(unit_id), self.state)

@@ -113,6 +113,7 @@ def test_undoing_the_start_of_the_battle_goes_back_to_the_start_page(playing):
 
 def test_a_list_opens_as_wide_as_its_longest_option(aiming):
     choice = aiming.find("Other procedures")
+    choice.offer([("Send a vehicle out of control, or something longer still", "")], None)
     choice.showPopup()
 
     assert choice.view().viewport().width() >= choice.view().sizeHintForColumn(0) > choice.width()

@@ -116,6 +116,7 @@ def hates_all(unit: UnitState, state: BattleState | None) -> bool:
     return is_on and any("hates-all" in model.profile.tags for model in unit.standing)
 
 
+@by_identity(2048)
 def hated_race(unit: UnitState, enemy: UnitState) -> str:
     """The enemy's race, if the unit always hates it."""
     hated = races_hated_by(unit.standing)

@@ -189,4 +189,6 @@ class ResultBar(QWidget):
 
     def _apply_result(self) -> None:
         self._on_apply(*self.entered)
-        self.show_calculation(self._calculation, can_apply=not self._apply.isHidden(), keep_asides=False)
+        # Most often the panel has moved on to another calculation, and there is nothing left to clear.
+        if self._rolls or self._outcome.result or any(self._outcome.counts.values()):
+            self.show_calculation(self._calculation, can_apply=not self._apply.isHidden(), keep_asides=False)

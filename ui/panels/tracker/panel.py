@@ -11,7 +11,7 @@ from gm_assistant.battle.reminders import WAIVED
 from gm_assistant.battle.state import BattleState
 from gm_assistant.dice.notation import parse
 from gm_assistant.dice.source import SeededDice
-from gm_assistant.engine.actions import EndTurn, Finish, NextPhase
+from gm_assistant.engine.actions import AnswerByName, EndTurn, Finish, NextPhase
 from gm_assistant.wording import listed
 from ui.panels.panel import BattlePanel
 from ui.panels.phones.request_cards import RequestCards
@@ -64,7 +64,10 @@ class TrackerPanel(BattlePanel):
             self._show(session)
 
     def foresee(self) -> Iterator[Matchup]:
-        yield matchup_of(self.workspace).after(NextPhase())
+        matchup = matchup_of(self.workspace)
+        yield matchup.after(NextPhase())
+        if top := answering.open_one(self.workspace, self.session):
+            yield from (matchup.after(AnswerByName(top.key, each.name)) for each in top.replies[:2])
 
     def rehearse(self, matchup: Matchup) -> None:
         if matchup.at:

@@ -174,7 +174,7 @@ def _fear(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
             yield Reminder(topic, met, FEAR.name, unit.id, "", f"{reason} {why}", (passed, failed), cool)
 
 
-@by_identity(256)
+@by_identity(1024)
 def _why_it_fears(unit: UnitState, foe: UnitState, met: Moment, rules: Rulebook) -> str:
     states = [unit.statuses, *(unit.condition(model.id).statuses for model in unit.standing)]
     if any(name in (FEARFUL, SHOCKED) and since <= met for each in states for name, since in each.items()):
