@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout
 
 from gm_assistant.app.battle_session import BattleSession
@@ -50,6 +51,8 @@ class TrackerPanel(BattlePanel):
         parts = self._requests, self._sequels, self._heading, self._due, self._unanswered, self._latest, self.outlook
         self._column = column(*parts, STRETCH, spacing=3)
         self._scroller = scrolling(self._column)
+        # A bar that came and went would wrap every line again, and move the buttons under the mouse.
+        self._scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         return column(
             row(self.phase, STRETCH, end_turn, menu_button("Optional phases and rules", self._options), spacing=2),
             self._crib,
