@@ -233,8 +233,9 @@ class DockArea(QMainWindow):
         return BEFORE_STEPS if self.mode is WindowMode.PREP else {}
 
     def _panels_in_view(self) -> list[Panel]:
-        """The calculator comes before the tracker, and that before the forces."""
-        return [dock.built() for dock in reversed(self.docks.values()) if dock.is_in_view]
+        """The likeliest to be clicked come first."""
+        in_order = dict.fromkeys(self.docks[each] for each in ("combat", "tracker", *self.docks))
+        return [dock.built() for dock in in_order if dock.is_in_view]
 
     def _wants_map(self, mode: WindowMode) -> bool:
         return mode is WindowMode.PLAY and self._workspace.place.has_map

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from gm_assistant.battle.measuring import Measurement, measure
 from gm_assistant.battle.units import UnitState
+from gm_assistant.engine.position import Position
+from gm_assistant.remembering import by_identity
 from ui.state.matchup import Matchup, matchup_of
 from ui.state.workspace import Workspace
 
@@ -41,5 +43,10 @@ def reading_for(matchup: Matchup) -> Reading | None:
     is_real = all(each.id in matchup.forces for each in matchup.pair)
     if not is_real or (matchup.is_moving and not matchup.is_target_picked):
         return None
-    found = measure(*matchup.pair, matchup.at.state, matchup.game.tracker.stature)
+    found = _measured(*matchup.pair, matchup.at)
     return Reading(matchup.pair, found, matchup.is_moving) if found else None
+
+
+@by_identity(64)
+def _measured(one: UnitState, other: UnitState, at: Position) -> Measurement | None:
+    return measure(one, other, at.state, at.game.tracker.stature)

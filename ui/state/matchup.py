@@ -22,6 +22,8 @@ from ui.state.candidates import Candidates
 from ui.state.place import ACTING, FOLLOWING, ONE_VOLLEY, STAND_INS, Place, PlaceChanges
 from ui.state.workspace import Workspace
 
+MOST_PICKS_FORESEEN = 24
+
 
 class Matchup(Candidates):
     """What the GM has picked holds until it has been done. Whatever is not picked follows the battle."""
@@ -161,8 +163,11 @@ class Matchup(Candidates):
     def pick(self, unit: UnitState) -> None:
         self._workspace.go(**self._picking(unit))
 
-    def after_picking(self, unit: UnitState) -> "Matchup":
-        return Matchup(self._workspace, self._workspace.place_after(self._picking(unit)), self.at)
+    def after_each_pick(self) -> Iterator["Matchup"]:
+        """Of the units that are on the table, beginning with the attacker's enemies."""
+        present = (each for each in self.forces.values() if each.is_on_table)
+        for unit in sorted(present, key=lambda each: each.side == self.attacker.side)[:MOST_PICKS_FORESEEN]:
+            yield Matchup(self._workspace, self._workspace.place_after(self._picking(unit)), self.at)
 
     def after(self, action: BattleAction) -> "Matchup":
         """As it would be after one that rolls no dice."""

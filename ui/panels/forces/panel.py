@@ -75,8 +75,7 @@ class ForcesPanel(BattlePanel):
         self._gauge_area.setFixedHeight(int(GAUGE_HEIGHT * min(len(gauges), GAUGES_IN_VIEW)))
 
     def foresee(self) -> Iterator[Matchup]:
-        units = [each.look.unit for each in self.rows.values()]
-        return (matchup_of(self.workspace).after_picking(unit) for unit in units if unit.is_on_table)
+        return matchup_of(self.workspace).after_each_pick()
 
     def rehearse(self, matchup: Matchup) -> None:
         if selected := matchup.forces.get(matchup.selected.id):

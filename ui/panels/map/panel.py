@@ -22,6 +22,7 @@ from ui.panels.map.tool import Tool
 from ui.panels.map.waiting_moves import WaitingMoves
 from ui.panels.panel import NO_SCENARIO, Panel
 from ui.services.phones import phones_of
+from ui.state.matchup import Matchup, matchup_of
 from ui.widgets.basics import STRETCH, MenuItem, Stretched, button, column, frame, menu_button, scrolling, toggle
 from ui.widgets.flow import Flow
 
@@ -89,6 +90,9 @@ class MapPanel(Panel):
                 tool.stand_in.setVisible(tool.is_in_hand)
         canvas.setVisible(not (canvas.in_hand and canvas.in_hand.stand_in))
         return None
+
+    def foresee(self) -> Iterator[Matchup]:
+        return matchup_of(self.workspace).after_each_pick()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The details have a fixed size, so that the map never shifts under the GM's hand."""

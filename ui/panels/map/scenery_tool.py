@@ -21,7 +21,7 @@ from ui.widgets.basics import SEPARATOR, MenuItem
 from ui.widgets.inputs import Choice
 from ui.widgets.theme import LIGHT
 
-NARROWEST_LIST = 50
+ITEMS_WIDTH = 76
 GRIP, REACH, STALK = 5, 11, 18
 """In pixels: a handle's size, how near counts as on it, and how far the turning handle stands off."""
 
@@ -33,9 +33,8 @@ class SceneryTool(Tool):
         self._chosen_id = self._hit = ""
         self._drag: Callable[[Point], MapItem] | None = None
         self._dragged: MapItem | None = None
-        self._items = Choice[str]("Items", self._choose)
+        self._items = Choice[str]("Items", self._choose, ITEMS_WIDTH)
         self._items.setPlaceholderText("Items")
-        self._items.setMinimumWidth(NARROWEST_LIST)
         self.details = self._inspector = MapItemInspector(lambda item: self.board.put(item), self._copy, self._remove)
         self.buttons = [self._items]
 
