@@ -12,6 +12,11 @@ from gm_assistant.rules.handling import handling_of
         ("rogue-trader", "ruling:Rout at exactly a third", "built-in"),
         ("rogue-trader", "rule:Robot orders", "reminder"),
         ("rogue-trader", "rule:Fire arcs", "prose"),
+        ("rogue-trader", "rule:Landing pods", "reminder"),
+        ("rogue-trader", "rule:Robot targeting", "prose"),
+        ("beamstrike", "rule:First shots", "built-in"),
+        ("beamstrike", "rule:Choosing targets", "reminder"),
+        ("beamstrike", "rule:Arcs of fire", "prose"),
         ("star-wars", "rule:Breaking away", "built-in"),
     ],
 )
