@@ -23,7 +23,7 @@ from tests.benchmarks.timing import milliseconds, report
 from tests.support import FARM, OUTPOST, PATROL, SYSTEM, model, unit
 from tests.ui.driver import LEFT, GameMaster, running_loop
 from ui.panels.combat.firing_table import WeaponChoice
-from ui.services.garbage import take_over_collecting
+from ui.services.garbage import collect_if_due
 from ui.widgets.dice_tray import DiceTray
 
 ACTIONS, ACTIONS_IN_A_BATTLE, EVENTS, REOPENINGS = 300, 75, 5000, 5
@@ -59,9 +59,9 @@ def in_the_window(gm, large):
     report("baseline: one SQLite commit", commits(gm.home / "baseline.sqlite3"))
     gm.workspace.play(FARM)
     gm.settle()
-    # As the app does once it has started.
+    # As the app does once it has started. It then collects by the clock, so nearly always between actions.
     gc.freeze()
-    take_over_collecting(gm.window)
+    gc.disable()
     for pauses in (True, False):
         for title, scenario in SAMPLES.items():
             play(gm, title, pauses, partial(gm.workspace.play, scenario))
@@ -123,11 +123,12 @@ def play(gm, title, pauses, restart=None):
     Odds that are not ready at once follow the first paint, so the wait for them is given too.
     """
     chance, times, volleys = random.Random(1), defaultdict(list), 0
-    with_odds, paints, rehearsals, steps = [], [], [], []
+    with_odds, paints, collections, rehearsals, steps = [], [], [], [], []
     for count in range(ACTIONS):
         if restart and count % ACTIONS_IN_A_BATTLE == 0:
             restart()
         gm.settle()
+        collections.append(milliseconds(collect_if_due))
         if count % 5 == 0:
             paints.append(milliseconds(gm.window.grab))
         if pauses:
@@ -151,6 +152,7 @@ def play(gm, title, pauses, restart=None):
         report(f"{name} ({len(each)})", each)
     report("all", [each for group in times.values() for each in group])
     report("all, until the odds are shown", with_odds)
+    report("collecting garbage, in between", collections)
     if pauses:
         report("rehearsing, in each pause", rehearsals)
         report("one step of that", steps)
