@@ -177,7 +177,8 @@ def _is_known(event: Event, state: BattleState) -> bool:
         case Acted():
             unit = state.units[event.unit]
             is_same_part = unit.yet_to(event.deed, state.moment) == event.waiting
-            return unit.did(event.deed, state.moment) == event.on and is_same_part
+            undoes_a_later_one = not event.on and unit.deeds.get(event.deed, state.moment) > state.moment
+            return unit.did(event.deed, state.moment) == event.on and is_same_part and not undoes_a_later_one
         case Linked():
             return ((event.link, event.other) in state.units[event.unit].links) == event.on
     return False

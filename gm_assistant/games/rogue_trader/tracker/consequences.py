@@ -65,6 +65,9 @@ def _expanded(event: Event, state: BattleState) -> Iterator[Event]:
             yield from (
                 StatusSet(event.unit, each, on=False) for each in (HIDDEN, statuses.PURSUING, statuses.STANDING_STILL)
             )
+            if state.units[event.unit].deeds.get(statuses.MOVED, state.moment) > state.moment:
+                # The test was answered late, and the move that the unit has made since was not a router's.
+                yield Acted(event.unit, statuses.MOVED, on=False, is_told=False)
         case Acted(deed=deed, on=True) if deed == statuses.FIRED and _is_silent(state.units[event.unit], state):
             yield event
         case Acted(deed=deed, on=True) if deed == statuses.MOVED and vehicles.runs_wild(state.units[event.unit]):

@@ -264,3 +264,12 @@ def test_routers_that_have_moved_have_made_their_compulsory_move(session):
     assert titles(session) == []
     order(session, "Ork squad 2", "Has not moved")
     assert titles(session) == ["Compulsory move: Ork squad 2"]
+
+
+def test_a_unit_that_moved_before_its_late_rout_test_has_still_to_run(session):
+    lose(session, "Ork squad 2", 2)
+    advance(session, 12)
+    order(session, "Ork squad 2", "Moved")
+    reply(session, "Failed")
+
+    assert titles(session) == ["Compulsory move: Ork squad 2"]
