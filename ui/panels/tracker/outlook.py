@@ -18,6 +18,8 @@ MOST_FELLOWS, MOST_LAPSED = 12, 3
 TOP, DONE, PICK, LAPSED, WAIVE = "top", "done", "pick", "lapsed", "waive"
 """What the links do."""
 APART = "&nbsp;&nbsp;·&nbsp; "
+UNBROKEN = str.maketrans(" -", "\N{NO-BREAK SPACE}\N{NON-BREAKING HYPHEN}")
+"""Keeps a name on one line."""
 
 
 def unanswered(session: BattleSession, top: Reminder | None, shows_all_lapsed: bool) -> str:
@@ -60,7 +62,7 @@ def _waiting(due: list[Reminder], open_title: str, state: BattleState) -> str:
         lines.append(link + (page.muted(" · passed over") if is_late else ""))
     if fellows:
         subjects = {each.key: each.subject(state) or each.title for each in fellows[:MOST_FELLOWS]}
-        names = [page.link(subject.replace(" ", "\N{NO-BREAK SPACE}"), TOP, key) for key, subject in subjects.items()]
+        names = [page.link(subject.translate(UNBROKEN), TOP, key) for key, subject in subjects.items()]
         rest = f" and {len(fellows) - MOST_FELLOWS} more" if fellows[MOST_FELLOWS:] else ""
         lines.append(f"{page.text(open_title)}: {', '.join(names)}{rest}")
     return _section("ALSO DUE") + "".join(map(_line, lines)) if lines else ""
@@ -83,9 +85,8 @@ def _when(passed: PassedOver, lapsed: list[PassedOver], state: BattleState) -> s
     """Its turn, and its phase too where that alone tells it from another."""
     moment, what = passed.moment, (passed.title, passed.subject)
     twins = [each for each in lapsed if (each.title, each.subject) == what and each.moment.turn == moment.turn]
-    return (
-        f"turn {moment.turn}, {state.rules.manifest.phase(moment.phase).name}" if twins[1:] else f"turn {moment.turn}"
-    )
+    phase = f", {state.rules.manifest.phase(moment.phase).name}" if twins[1:] else ""
+    return f"turn {moment.turn}{phase}"
 
 
 def _actors(session: BattleSession) -> str:
@@ -111,7 +112,7 @@ def _names(own: list[Actor], first: Actor, state: BattleState) -> list[str]:
     verb, is_shared = DONE if state.phase.deed else PICK, not state.moment.side
     names = []
     for actor in own[:MOST_ACTORS]:
-        name = page.link(actor.title.replace(" ", "\N{NO-BREAK SPACE}"), verb, actor.unit, colours().text)
+        name = page.link(actor.title.translate(UNBROKEN), verb, actor.unit, colours().text)
         names.append(f"<b>{name}</b>" if is_shared and actor is first else name)
     return names + ([page.muted(f"and {len(own) - MOST_ACTORS} more")] if own[MOST_ACTORS:] else [])
 
