@@ -41,8 +41,11 @@ def _plain(row: Firers, rows: Sequence[Firers]) -> tuple[str, str]:
             return first.name, row.weapon.name
         return gun if count == 1 else f"{count} {in_sentence(plural(gun))}", detail
     is_one_sort = all(model.profile.name == first.profile.name for model in row.models)
-    who = plural(first.profile.name) if is_one_sort else "models"
-    return f"{len({model.id for model in row.models})} {who} with {in_sentence(plural(gun))}", detail
+    # A profile may be named for its weapon already, as a "Trooper with missile launcher" or a cannon is.
+    who = plural(first.profile.name.partition(" with ")[0]) if is_one_sort else "models"
+    guns = in_sentence(plural(gun))
+    title = who if who.split()[-1:] == guns.split()[-1:] else f"{who} with {guns}"
+    return f"{len({model.id for model in row.models})} {title}", detail
 
 
 def _marks(model: Model, others: list[Model], unit: UnitState) -> list[str]:

@@ -19,7 +19,7 @@ from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.rules.status import Status
 from tests.battles import actors, battle, go_to, words
-from tests.support import apply, calculate, chances, every_roll, fielded, model, rolled, unit, unit_named
+from tests.support import OUTPOST, apply, calculate, chances, every_roll, fielded, model, rolled, unit, unit_named
 
 
 @pytest.fixture
@@ -283,3 +283,17 @@ def test_the_rows_of_a_close_combat_say_who_attacks(star_wars):
     fight = calculate(star_wars, "Close combat", squad, fielded(model(star_wars, "Rebel trooper")))
 
     assert [strip.heading for strip in fight.strips] == ["7 Stormtroopers · 7 attacks", "Rhyl · 1 attack"]
+
+
+def test_a_row_does_not_name_its_weapon_twice(app):
+    session = app.battles.get(app.battles.start(OUTPOST))
+
+    def titles(name):
+        pair = unit_named(session, name), unit_named(session, "Scouts")
+        return [each.title for each in calculate(session.game, "Shooting", *pair).firers]
+
+    assert titles("Tank hunters") == [
+        "7 Rebel troopers with rebel blaster rifles",
+        "2 Rebel troopers with missile launchers",
+    ]
+    assert titles("Tripod guns") == ["3 Rebel tripod blaster cannons"]

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QTabBar, QTextB
 from gm_assistant.app.app import App
 from gm_assistant.games import GAMES
 from ui.panels.roster.catalogue_list import button_in
+from ui.panels.tracker.outlook import UNBROKEN
 from ui.services.error_handler import ErrorHandler
 from ui.shell.actions import actions
 from ui.shell.window import MainWindow
@@ -205,7 +206,7 @@ class GameMaster:
 
     def follow(self, page_name, words):
         page = self.find(page_name)
-        words = words if not page.document().find(words).isNull() else words.replace(" ", "\N{NO-BREAK SPACE}")
+        words = words if not page.document().find(words).isNull() else words.translate(UNBROKEN)
         cursor = page.document().find(words)
         while not cursor.isNull() and not cursor.charFormat().anchorHref():
             cursor = page.document().find(words, cursor)
@@ -286,7 +287,7 @@ class GameMaster:
         within = self.panel(within) if isinstance(within, str) else within or self.window
         labels = [label.text() for label in within.findChildren(QLabel) if self.in_view(label)]
         pages = [page.toPlainText() for page in within.findChildren(QTextBrowser) if self.in_view(page)]
-        return " ".join(" ".join(labels + pages).split())
+        return " ".join(" ".join(labels + pages).split()).replace("\N{NON-BREAKING HYPHEN}", "-")
 
     def shows(self, name, within=None):
         return self.find(name, within).accessibleDescription()
