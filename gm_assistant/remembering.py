@@ -1,8 +1,9 @@
-"""A cache for questions about things that never change, but cannot be hashed."""
+"""Caches for questions about things that never change, but cannot be hashed."""
 
+from collections import deque
 from collections.abc import Callable
 from functools import wraps
-from typing import TypeVar, TypeVarTuple
+from typing import Generic, TypeVar, TypeVarTuple
 
 Subjects = TypeVarTuple("Subjects")
 T = TypeVar("T")
@@ -27,3 +28,19 @@ def by_identity(most: int) -> Callable[[Callable[[*Subjects], T]], Callable[[*Su
         return remembered
 
     return decorate
+
+
+class Recent(Generic[T]):
+    """The last few answers, for when an equal question is asked again."""
+
+    def __init__(self, most: int) -> None:
+        self._kept = deque[tuple[object, T]](maxlen=most)
+
+    def recall(self, question: object, work: Callable[[], T]) -> T:
+        """`question` is all that the answer depends on."""
+        for asked, answer in self._kept:
+            if asked == question:
+                return answer
+        answer = work()
+        self._kept.appendleft((question, answer))
+        return answer

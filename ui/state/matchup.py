@@ -172,7 +172,7 @@ class Matchup(Candidates):
     def after(self, action: BattleAction) -> "Matchup":
         """As it would be after one that rolls no dice."""
         assert self.session, "there are actions only in a battle"
-        changes = self._applying(action) if isinstance(action, Apply) else PlaceChanges()
+        changes = self._held() | self._applying(action) if isinstance(action, Apply) else PlaceChanges()
         return Matchup(self._workspace, self._workspace.place_after(changes), self.session.foresee(action))
 
     def _picking(self, unit: UnitState) -> PlaceChanges:
@@ -275,7 +275,7 @@ class Matchup(Candidates):
             changes["task"] = ACTING if any(each.is_held for each in firers) else ONE_VOLLEY
         if not self.procedure.is_common and changes["task"] == ACTING:
             changes["procedure"] = ""
-        return self._held() | changes
+        return changes
 
     def give(self, unit: UnitState, order: Order) -> None:
         if not self.session:

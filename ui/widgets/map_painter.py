@@ -1,10 +1,9 @@
 """Paints the plain shapes of a map with Qt."""
 
-from math import ceil
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from gm_assistant.battle.battlefield import Point
 from gm_assistant.measures import shown
@@ -26,13 +25,6 @@ class Projection(NamedTuple):
 
     def on_table(self, position: QPointF) -> Point:
         return (position.x() - self.left) / self.scale, (position.y() - self.top) / self.scale
-
-
-def blank_picture(width: float, height: float, sharpness: float) -> QPixmap:
-    picture = QPixmap(ceil(width * sharpness), ceil(height * sharpness))
-    picture.setDevicePixelRatio(sharpness)
-    picture.fill(Qt.GlobalColor.transparent)
-    return picture
 
 
 def paint_drawing(painter: QPainter, drawing: Drawing, projection: Projection) -> None:

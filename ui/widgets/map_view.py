@@ -15,8 +15,8 @@ from gm_assistant.battle.known_tokens import Token
 from gm_assistant.battle.side_map import SideMap
 from gm_assistant.scenarios import cloud_shapes, map_shapes, token_shapes
 from gm_assistant.scenarios.map_shapes import Caption, Drawing
-from ui.widgets.map_painter import Projection, blank_picture, paint_drawing, paint_label, paint_shape
-from ui.widgets.theme import colours, font
+from ui.widgets.map_painter import Projection, paint_drawing, paint_label, paint_shape
+from ui.widgets.theme import blank_picture, colours, font
 
 EDGE, LABEL_SIZE, WIDEST_LABEL = 20, 11, 220
 SMALLEST_TOKEN, LARGEST_TOKEN, TOKEN_INCHES = 10, 26, 1.1

@@ -24,9 +24,13 @@ class Combatant(Effects, frozen=True, kw_only=True):
     model: Model
     rules: Rulebook
 
-    @classmethod
-    def of(cls, model: Model, rules: Rulebook, *others: Entry) -> "Combatant":
-        return _combatant(model, rules, *others)
+    @staticmethod
+    @by_identity(1024)
+    def of(model: Model, rules: Rulebook, *others: Entry) -> "Combatant":
+        """Its own command abilities are left out, since they are for those whom it leads."""
+        own = model.effects.without(lambda entry: entry.kind == "command").sources
+        facts = {terms.HEROIC: profile.category(model) in (kinds.LEADERS, kinds.HEROES)}
+        return Combatant(own, model=model, rules=rules).plus(*others, *rules.general_rules).given(facts)
 
     def _key(self, amount: Term) -> str:
         """A model may have other figures for close combat."""
@@ -64,14 +68,6 @@ class Combatant(Effects, frozen=True, kw_only=True):
 
     def strikes(self) -> int:
         return max(total(self.changed(terms.STRIKES, Breakdown((Reason("", 1),))).reasons), 0)
-
-
-@by_identity(1024)
-def _combatant(model: Model, rules: Rulebook, *others: Entry) -> Combatant:
-    """Its own command abilities are left out, since they are for those whom it leads."""
-    own = model.effects.without(lambda entry: entry.kind == "command").sources
-    facts = {terms.HEROIC: profile.category(model) in (kinds.LEADERS, kinds.HEROES)}
-    return Combatant(own, model=model, rules=rules).plus(*others, *rules.general_rules).given(facts)
 
 
 def total(reasons: Iterable[Reason]) -> int:

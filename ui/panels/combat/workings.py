@@ -1,6 +1,5 @@
 """The calculator's answers, kept so that one that has been rehearsed or undone is not worked out again."""
 
-from collections import deque
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from gm_assistant.combat.form import Form, Input
 from gm_assistant.combat.odds import Odds
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.plugin.game import Game
+from gm_assistant.remembering import Recent
 
 MOST_KEPT = 40
 AS_IF_IN_SIGHT = "These are the scores if it is in sight after all."
@@ -29,18 +29,13 @@ class Workings:
     """The latest, each under all that it depends on."""
 
     def __init__(self) -> None:
-        self._kept = deque[tuple[object, Working]](maxlen=MOST_KEPT)
+        self._kept = Recent[Working](MOST_KEPT)
 
     def of(
         self, game: Game, procedure: Procedure, scene: Scene, settings: dict[str, float], map_denies_sight: bool
     ) -> Working:
-        question = game, procedure.name, scene, dict(settings), map_denies_sight
-        for asked, working in self._kept:
-            if asked == question:
-                return working
-        working = _worked_out(procedure, scene, dict(settings), map_denies_sight)
-        self._kept.appendleft((question, working))
-        return working
+        given = scene, dict(settings), map_denies_sight
+        return self._kept.recall((game, procedure.name, given), lambda: _worked_out(procedure, *given))
 
 
 def _worked_out(procedure: Procedure, scene: Scene, settings: dict[str, float], map_denies_sight: bool) -> Working:

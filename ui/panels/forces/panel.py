@@ -1,6 +1,6 @@
 """Every army at a glance, with the profiles of the unit last picked."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
@@ -16,6 +16,7 @@ from gm_assistant.forces.editing import grouped
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.measures import shown
 from gm_assistant.plugin.tracker import Gauge
+from gm_assistant.remembering import Recent
 from gm_assistant.rules.status import Importance, Mark
 from ui.panels.forces.meter import MeterBar
 from ui.panels.forces.profiles import Profiles
@@ -43,7 +44,7 @@ class ForcesPanel(BattlePanel):
         self._listed: object = None
         self._pages: dict[str, int] = {}
         self._picked: set[str] = set()
-        self._marks = defaultdict[str, deque[tuple[object, list[Mark]]]](partial(deque, maxlen=MARKS_KEPT))
+        self._marks = defaultdict[str, Recent[list[Mark]]](lambda: Recent(MARKS_KEPT))
         self._list = column(spacing=0)
         self.details = Profiles(self._edit)
         self._gauges = Stack(spacing=2)
@@ -116,17 +117,11 @@ class ForcesPanel(BattlePanel):
         return looks
 
     def _marks_of(self, unit: UnitState, at: Position) -> list[Mark]:
-        """The last few are kept, each under all that it depends on."""
-        state, kept = at.state, self._marks[unit.id]
+        state = at.state
         # The fallen of some games act until the phase ends.
         when = state.moment if len(unit.standing) < unit.unit.size else state.moment.player_turn
         grounds = (unit, when, [state.units.get(other) for _, other in unit.links])
-        for earlier, marks in kept:
-            if earlier == grounds:
-                return marks
-        in_order = sorted(at.game.tracker.marks(unit, state), key=_importance)
-        kept.appendleft((grounds, marks := [mark._replace(words=shown(mark.words)) for mark in in_order]))
-        return marks
+        return self._marks[unit.id].recall(grounds, lambda: _marks_to_show(unit, at))
 
     def _gauges_of(self, unit: UnitState, session: BattleSession) -> Iterator[StackPart]:
         def stepper(model_id: str, gauge: Gauge) -> QWidget:
@@ -175,6 +170,11 @@ def _sort_of(unit: UnitState) -> str:
     """For a row with nothing else to say. A character goes by name, unless the unit does so already."""
     first = unit.falling_order[0]
     return first.title if len(unit.standing) == 1 and first.title != unit.name else first.profile.name
+
+
+def _marks_to_show(unit: UnitState, at: Position) -> list[Mark]:
+    in_order = sorted(at.game.tracker.marks(unit, at.state), key=_importance)
+    return [mark._replace(words=shown(mark.words)) for mark in in_order]
 
 
 def _importance(mark: Mark) -> int:
